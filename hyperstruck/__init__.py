@@ -1,0 +1,1 @@
+"""The base: settings, launcher, organizations, keys, database scope and jobs."""

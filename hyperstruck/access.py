@@ -1,0 +1,91 @@
+"""What a signed-in person may do with each agent, by role and object permission."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpRequest
+from guardian.core import ObjectPermissionChecker
+
+from hyperstruck.errors import Forbidden, NotFound
+from hyperstruck.models import Agent, Membership, Role, User
+from hyperstruck.purposes import Purpose
+from hyperstruck.scope import Scope, scoped
+
+
+class Right(StrEnum):
+    VIEW = "view"
+    CURATE = "curate"
+    CHANGE = "change"
+    ERASE = "erase"
+
+
+_STEWARDS_RIGHTS = {Right.VIEW, Right.CURATE, Right.CHANGE}
+
+
+@dataclass(frozen=True)
+class Person:
+    user: User
+    membership: Membership
+    agents: dict[UUID, Agent]  # those that the person may see, by name
+    rights: dict[UUID, set[Right]]
+    other_memberships: Sequence[Membership] = ()
+
+    def may(self, right: Right, agent_id: UUID) -> bool:
+        return right in self.rights.get(agent_id, ())
+
+    def agents_with(self, right: Right) -> tuple[UUID, ...]:
+        return tuple(agent_id for agent_id in self.agents if self.may(right, agent_id))
+
+    def scope(self, purpose: Purpose, agent_ids: tuple[UUID, ...], end_user: str = "") -> Scope:
+        return Scope(self.membership.organization_id, agent_ids, purpose, end_user)
+
+    def require(self, right: Right, agent_id: UUID) -> None:
+        if not self.may(Right.VIEW, agent_id):
+            raise NotFound("There is no such agent.")
+        if not self.may(right, agent_id):
+            raise Forbidden(f"You may not {right} this agent. Ask an admin for that right.")
+
+    def viewing(self, agent_id: UUID) -> Scope:
+        """All that this person may see of one agent."""
+        self.require(Right.VIEW, agent_id)
+        return self.scope(Purpose.CURATE if self.may(Right.CURATE, agent_id) else Purpose.READ, (agent_id,))
+
+
+def signed_in_person(request: HttpRequest) -> Person:
+    """The session's user, in the organization that they last chose or else first joined."""
+    assert isinstance(request.user, User)
+    memberships = list(Membership.objects.filter(user=request.user).select_related("organization", "user"))
+    if not memberships:
+        raise Forbidden("You do not belong to an organization.")
+    chosen = request.session.get("organization")
+    current, *others = sorted(memberships, key=lambda each: (str(each.organization_id) != chosen, each.pk))
+    return replace(person_of(current), other_memberships=others)
+
+
+def person_of(membership: Membership) -> Person:
+    with scoped(Scope(membership.organization_id, (), Purpose.READ)):
+        agents = list(Agent.objects.select_related("space").order_by("name"))
+    if membership.role in (Role.OWNER, Role.ADMIN):
+        rights = {agent.id: set(Right) for agent in agents}
+    else:
+        rights = _granted_rights(membership, agents)
+    return Person(membership.user, membership, {a.id: a for a in agents if rights[a.id]}, rights)
+
+
+def _granted_rights(membership: Membership, agents: list[Agent]) -> dict[UUID, set[Right]]:
+    checker: Any = ObjectPermissionChecker(membership.user)
+    if agents:
+        checker.prefetch_perms(agents)
+        checker.prefetch_perms(list({agent.space for agent in agents}))
+    ceiling = {Right.VIEW} if membership.role == Role.VIEWER else set(Right)
+    rights = {}
+    for agent in agents:
+        granted = {name.split("_")[0] for name in checker.get_perms(agent) + checker.get_perms(agent.space)}
+        found = {right for right in Right if right in granted}
+        if granted:
+            found |= _STEWARDS_RIGHTS if "steward" in granted else {Right.VIEW}
+        rights[agent.id] = found & ceiling
+    return rights

@@ -1,0 +1,58 @@
+"""Sentence vectors from a small local model. They rank; they never decide."""
+
+import os
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+from django.conf import settings
+
+from hyperstruck import home
+
+MODEL = "Xenova/all-MiniLM-L6-v2"
+DIMENSIONS = 384
+FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+
+
+def model_folder() -> Path:
+    return Path(settings.EMBEDDING_FOLDER or home.cache() / "models" / MODEL)
+
+
+def is_installed() -> bool:
+    folder = model_folder()
+    return all((folder / name).exists() for name in FILES)
+
+
+def download() -> None:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    from huggingface_hub import hf_hub_download
+
+    for name in FILES:
+        hf_hub_download(MODEL, name, local_dir=model_folder())
+
+
+def embed(text: str) -> list[float] | None:
+    """None without the model. One text at a time, because the quantized model's vectors shift with a batch."""
+    return _load()(text) if is_installed() else None
+
+
+@cache
+def _load() -> Callable[[str], list[float]]:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when the library is imported
+    import numpy
+    import onnxruntime
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(str(model_folder() / FILES[0])).compile()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(model_folder() / FILES[1], options)
+
+    def run(text: str) -> list[float]:
+        ids = numpy.array([tokenizer.encode(text, padding=None).ids], dtype=numpy.int64)
+        inputs = {"input_ids": ids, "attention_mask": numpy.ones_like(ids), "token_type_ids": ids * 0}
+        vector: list[float] = session.run(None, inputs)[0][0].mean(axis=0).tolist()
+        return vector
+
+    return run

@@ -1,0 +1,50 @@
+"""Where an installation keeps its data, and the secrets that it makes for itself."""
+
+import hashlib
+import os
+import secrets
+import tempfile
+from pathlib import Path
+
+from hyperstruck.errors import CannotStart
+from hyperstruck.files import write_once
+
+IS_ROOT = os.geteuid() == 0
+# A Unix socket's path has about 100 bytes, and PostgreSQL adds "/.s.PGSQL.5432.lock".
+_LONGEST_SOCKET_FOLDER = 80
+
+
+def _folder(variable: str, *, as_root: str, as_user: str) -> Path:
+    return Path(os.environ.get(variable) or (as_root if IS_ROOT else as_user)).expanduser().resolve()
+
+
+def home() -> Path:
+    return _folder("HYPERSTRUCK_HOME", as_root="/var/lib/hyperstruck", as_user="~/.local/share/hyperstruck")
+
+
+def cache() -> Path:
+    """Downloaded programs and models, which all of a user's installations share."""
+    return _folder("HYPERSTRUCK_CACHE", as_root="/var/cache/hyperstruck", as_user="~/.cache/hyperstruck")
+
+
+def sockets() -> Path:
+    folder = home() / "run"
+    if len(bytes(folder / "postgres")) <= _LONGEST_SOCKET_FOLDER:
+        return folder
+    unguessable = hashlib.sha256(bytes(folder) + secret("socket_folder").encode()).hexdigest()[:16]
+    return Path(tempfile.gettempdir()) / f"hyperstruck-{unguessable}"
+
+
+def secret(name: str) -> str:
+    """The value of HYPERSTRUCK_<NAME>, or else one made on first use and kept in the home."""
+    if given := os.environ.get(f"HYPERSTRUCK_{name.upper()}"):
+        return given
+    path = home() / "secrets" / name
+    try:
+        if not path.exists():
+            write_once(path, secrets.token_hex(32).encode())
+        return path.read_text().strip()
+    except OSError as error:
+        raise CannotStart(
+            f"Cannot keep data in {home()}: {error.strerror}. Set HYPERSTRUCK_HOME to a folder of yours."
+        ) from None

@@ -1,0 +1,154 @@
+"""Durable jobs. PostgreSQL holds the promise; Celery is only the bell, and carries only an agent's id."""
+
+import logging
+import time
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from cryptography.exceptions import InvalidTag
+from django.conf import settings
+from django.core.cache import cache
+from django.db import InterfaceError, OperationalError, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.module_loading import import_string
+from kombu.exceptions import KombuError
+from redis import RedisError
+
+from hyperstruck import vault
+from hyperstruck.celery import app
+from hyperstruck.models import Job, Spool
+from hyperstruck.purposes import Purpose
+from hyperstruck.rows import fetch, insert
+from hyperstruck.scope import Scope, scoped
+
+MOST_ATTEMPTS = 4
+# After this long an agent's work goes to the back of the queue, so that a bulk load starves nobody.
+TURN_SECONDS = 1
+_BELL_SECONDS = 10
+_OUTAGE_WAIT = timedelta(seconds=5)
+
+logger = logging.getLogger(__name__)
+
+
+def enqueue(*, scope: Scope, job_id: UUID, kind: str, payload: bytes, now: datetime) -> None:
+    name = vault.key_name("jobs", job_id)
+    Spool.objects.create(id=job_id, sealed=vault.make_key(name).seal(payload, name=name), **scope.owner)
+    insert([Job(id=job_id, kind=kind, accepted_at=now, due_at=now, **scope.owner)])
+    transaction.on_commit(lambda: ring(scope.agent_id))
+
+
+def ring(agent_id: UUID) -> None:
+    """Rings once for all of an agent's waiting jobs. If Redis is away, the sweep rings later."""
+    try:
+        if cache.add(_bell(agent_id), 1, _BELL_SECONDS):
+            app.send_task("hyperstruck.tasks.work", args=[str(agent_id)])
+    except (RedisError, KombuError):
+        logger.warning("Redis cannot be reached, so a job waits for the next sweep.")
+
+
+def answer_bell(agent_id: UUID) -> None:
+    cache.delete(_bell(agent_id))
+    if work(agent_id) and _due().filter(agent_id=agent_id).exists():
+        ring(agent_id)
+
+
+def ring_for_waiting_jobs() -> None:
+    for agent_id in _due().values_list("agent_id", flat=True).distinct():
+        ring(agent_id)
+
+
+def work(agent_id: UUID) -> bool:
+    """Takes one turn at an agent's jobs, in order of arrival. False if another worker is at them."""
+    # The lock goes with the connection, so a killed worker's job is free at once.
+    lock = [f"jobs {agent_id}"]
+    if not fetch("SELECT pg_try_advisory_lock(hashtextextended(%s, 0))", lock)[0][0]:
+        return False
+    try:
+        deadline = time.monotonic() + TURN_SECONDS
+        while time.monotonic() < deadline and (job := _start_next(agent_id)):
+            _attempt(job)
+    finally:
+        fetch("SELECT pg_advisory_unlock(hashtextextended(%s, 0))", lock)
+    return True
+
+
+def retry(job: Job) -> None:
+    Job.objects.filter(id=job.id, state=Job.State.FAILED).update(
+        state=Job.State.QUEUED, attempts=0, due_at=timezone.now()
+    )
+
+
+def _bell(agent_id: UUID) -> str:
+    return f"bell:{agent_id}"
+
+
+def _due() -> QuerySet[Job]:
+    return Job.objects.filter(due_at__lte=timezone.now())
+
+
+def _start_next(agent_id: UUID) -> Job | None:
+    # The attempt is counted before it is made, so that a job which kills its worker also runs out of them.
+    started = Job.objects.raw(
+        """UPDATE hyperstruck_job
+        SET attempts = attempts + 1, state = CASE WHEN state = 'finished' THEN state ELSE 'running' END
+        WHERE id = (SELECT id FROM hyperstruck_job WHERE agent_id = %s AND due_at <= %s
+                    ORDER BY accepted_at LIMIT 1)
+        RETURNING *""",
+        [agent_id, timezone.now()],
+    )
+    return next(iter(started), None)
+
+
+def _attempt(job: Job) -> None:
+    if job.state != Job.State.FINISHED:
+        if job.attempts > MOST_ATTEMPTS:
+            return _put_back(job, reason="The worker stopped each time that it tried this job.", wait=None)
+        try:
+            _run(job)
+        except Exception as error:
+            logger.exception("Job %s failed.", job.id)
+            return _handle_failure(job, error)
+    # Only after the commit, and the job stays due until it is done: a crash here loses nothing.
+    vault.destroy_key(vault.key_name("jobs", job.id))
+    fetch("UPDATE hyperstruck_job SET due_at = NULL WHERE id = %s", [job.id])
+    return None
+
+
+def _run(job: Job) -> None:
+    name = vault.key_name("jobs", job.id)
+    with scoped(Scope(job.organization_id, (job.agent_id,), Purpose.INGEST, job.end_user)) as scope:
+        ((sealed,),) = fetch("DELETE FROM hyperstruck_spool WHERE id = %s RETURNING sealed", [job.id])
+        payload = vault.fetch_key(name).open(sealed, name=name)
+        import_string(settings.JOB_HANDLERS[job.kind])(scope=scope, job=job, payload=payload)
+        fetch(
+            "UPDATE hyperstruck_job SET state = 'finished', reason = '', finished_at = %s WHERE id = %s",
+            [timezone.now(), job.id],
+        )
+
+
+def _handle_failure(job: Job, error: Exception) -> None:
+    if isinstance(error, InvalidTag | FileNotFoundError):
+        reason = "A key that it needs is missing, or was wrapped by another master key."
+    elif _is_outage(error):
+        job.attempts -= 1  # not the job's fault
+        return _put_back(job, reason="The database or the file store is unavailable.", wait=_OUTAGE_WAIT)
+    else:
+        reason = f"It could not be read ({type(error).__name__}). The worker's log shows where."
+    wait = timedelta(seconds=2**job.attempts) if job.attempts < MOST_ATTEMPTS else None
+    return _put_back(job, reason=reason, wait=wait)
+
+
+def _is_outage(error: Exception) -> bool:
+    # Class 54 is a limit that this job's own data passed.
+    is_too_large = (getattr(error.__cause__, "sqlstate", None) or "").startswith("54")
+    return isinstance(error, OSError | OperationalError | InterfaceError) and not is_too_large
+
+
+def _put_back(job: Job, *, reason: str, wait: timedelta | None) -> None:
+    Job.objects.filter(id=job.id).exclude(state=Job.State.FINISHED).update(
+        state=Job.State.QUEUED if wait else Job.State.FAILED,
+        due_at=timezone.now() + wait if wait else None,
+        attempts=job.attempts,
+        reason=reason,
+    )

@@ -1,0 +1,70 @@
+"""Runs the whole product until it is told to stop."""
+
+import http.client
+import os
+import socket
+import sys
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from typing import NoReturn
+
+from hyperstruck.errors import CannotStart
+from hyperstruck.home import sockets
+from hyperstruck.launcher.downloads import ensure_embedding_model
+from hyperstruck.launcher.processes import running, say, wait_until
+from hyperstruck.launcher.services import serving
+
+HOST = "127.0.0.1"
+
+
+def up(*, port: int, prepare: Callable[[], str]) -> NoReturn:
+    """`prepare` runs once the database is there, and gives what to print when all is ready."""
+    _require_free(port)
+    with ExitStack() as stack:
+        children = stack.enter_context(serving())
+        ensure_embedding_model()
+        greeting = prepare()
+        say("Starting the web server, the worker and beat...")
+        for name, arguments in _commands(port).items():
+            children.append(stack.enter_context(running(name, [sys.executable, "-m", *arguments])))
+        wait_until(lambda: _is_healthy(port), children)
+        print(f"Hyperstruck is ready. Sign in at http://{HOST}:{port}/accounts/login/", flush=True)
+        print(f"{greeting}Press Ctrl-C to stop.", flush=True)
+        while True:
+            time.sleep(0.5)
+            for child in children:
+                child.require_alive()
+
+
+def _commands(port: int) -> dict[str, list[str]]:
+    cores = min(os.cpu_count() or 2, 8)
+    celery = ["celery", "--app=hyperstruck.celery", "--quiet"]
+    return {
+        "worker": [*celery, "worker", f"--concurrency={max(2, cores // 2)}", "--without-heartbeat"],
+        "beat": [*celery, "beat", f"--schedule={sockets() / 'beat'}", "--max-interval=1"],
+        "web": [
+            *["granian", "--interface=wsgi", f"--host={HOST}", f"--port={port}", "--no-ws", "--http=1"],
+            *[f"--workers={max(1, cores // 2)}", "--blocking-threads=4", "--backpressure=512"],
+            *["--workers-kill-timeout=5", "--log-level=warning", "hyperstruck.wsgi:application"],
+        ],
+    }
+
+
+def _require_free(port: int) -> None:
+    if not 0 < port < 65536:
+        raise CannotStart("The port must be from 1 to 65535.")
+    try:
+        socket.create_server((HOST, port)).close()
+    except OSError as error:
+        reason = os.strerror(error.errno or 0).lower()
+        raise CannotStart(f"Cannot listen on port {port}: {reason}. Choose another with --port.") from None
+
+
+def _is_healthy(port: int) -> bool:
+    try:
+        with closing(http.client.HTTPConnection(HOST, port, timeout=10)) as connection:
+            connection.request("GET", "/healthz")
+            return connection.getresponse().status == 200
+    except (OSError, http.client.HTTPException):
+        return False

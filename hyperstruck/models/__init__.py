@@ -1,0 +1,19 @@
+from hyperstruck import rows  # noqa: F401  (registers the `any` lookup)
+from hyperstruck.models.agents import Agent, AgentRow, ApiKey, AuditEvent, Space, TenantRow
+from hyperstruck.models.jobs import Job, Spool
+from hyperstruck.models.people import Membership, Organization, Role, User
+
+__all__ = [
+    "Agent",
+    "AgentRow",
+    "ApiKey",
+    "AuditEvent",
+    "Job",
+    "Membership",
+    "Organization",
+    "Role",
+    "Space",
+    "Spool",
+    "TenantRow",
+    "User",
+]

@@ -1,0 +1,92 @@
+from uuid import uuid4
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.utils import timezone
+from django_rls.models import RLSModelMeta
+
+from hyperstruck import policies
+from hyperstruck.models.people import Organization
+from hyperstruck.policies import COMPOSITE, CompositeKey
+
+
+class TenantRow(models.Model, metaclass=RLSModelMeta):  # type: ignore[metaclass]
+    """A row that belongs to one organization, under the policies in its `Meta.rls_policies`."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    organization = models.ForeignKey(Organization, related_name="+", **COMPOSITE)
+
+    class Meta:
+        abstract = True
+
+
+class Space(TenantRow):
+    organization = models.ForeignKey(Organization, models.PROTECT, related_name="+")
+    name = models.CharField(max_length=200)
+
+    class Meta:
+        rls_policies = [policies.ORGANIZATION]
+        default_permissions = ("view", "change")
+        permissions = [
+            ("curate_space", "Can curate its agents"),
+            ("erase_space", "Can erase from its agents"),
+            ("steward_space", "Is its steward"),
+        ]
+        constraints = [
+            models.UniqueConstraint(fields=["organization", "name"], name="space_name"),
+            models.UniqueConstraint(fields=["organization", "id"], name="space_in_organization"),
+        ]
+
+
+class Agent(TenantRow):
+    space = models.ForeignKey(Space, **COMPOSITE)
+    name = models.CharField(max_length=200)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        rls_policies = [policies.ORGANIZATION]
+        default_permissions = ("view", "change")
+        permissions = [("curate_agent", "Can curate it"), ("erase_agent", "Can erase from it")]
+        constraints = [
+            models.UniqueConstraint(fields=["organization", "name"], name="agent_name"),
+            models.UniqueConstraint(fields=["organization", "id"], name="agent_in_organization"),
+            CompositeKey(name="agent_space", column="space_id", table="hyperstruck_space", owner="organization_id"),
+        ]
+
+
+class AgentRow(TenantRow):
+    agent = models.ForeignKey(Agent, related_name="+", **COMPOSITE)
+    end_user = models.CharField(default="")  # a digest; empty for what the agent knows for everyone
+
+    class Meta:
+        abstract = True
+
+
+class ApiKey(models.Model):
+    """Establishes a scope, so no policy guards it. It holds only the key's hash."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    organization = models.ForeignKey(Organization, models.CASCADE)
+    agent = models.ForeignKey(Agent, null=True, **COMPOSITE)  # null for a key made for all agents
+    label = models.CharField(max_length=200)
+    token_hash = models.CharField(unique=True)
+    scopes = ArrayField(models.CharField())
+    created_at = models.DateTimeField(default=timezone.now)
+    revoked_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = policies.tenant_keys("apikey")
+
+
+class AuditEvent(TenantRow):
+    """Who did what to which id. It never holds a value, so an erasure has nothing to remove from it."""
+
+    kind = models.CharField()
+    actor_id = models.UUIDField(null=True)  # a person or a key; null for the operator's commands
+    subject_id = models.UUIDField()
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        rls_policies = [policies.ORGANIZATION, policies.Policy("staff", policies.BEHIND_THE_SCENES, writes="true")]
+        triggers = policies.append_only()
+        indexes = [models.Index(fields=["organization", "at"], name="audit_by_time")]

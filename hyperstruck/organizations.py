@@ -1,0 +1,87 @@
+"""Actions that make organizations, their members and their agents."""
+
+from uuid import UUID
+
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from django.db import transaction
+from guardian.shortcuts import assign_perm
+
+from hyperstruck.errors import NotFound, Refusal
+from hyperstruck.models import Agent, AuditEvent, Membership, Organization, Role, Space, User
+from hyperstruck.purposes import Purpose
+from hyperstruck.scope import Scope, scoped
+
+FIRST_SPACE = "General"
+# Owners and admins need no grant.
+_FIRST_GRANTS = {Role.CURATOR: "curate_space", Role.VIEWER: "view_space"}
+
+
+def administering(organization_id: UUID) -> Scope:
+    return Scope(organization_id, (), Purpose.CURATE)
+
+
+def checked_name(name: str, *, of: str) -> str:
+    if not name.strip() or len(name) > 200 or not name.isprintable():
+        raise Refusal(f"The name of {of} must be 1 to 200 printable characters.")
+    return name
+
+
+def find_organization(name: str) -> Organization:
+    organization = Organization.objects.filter(name__iexact=checked_name(name, of="an organization")).first()
+    if not organization:
+        raise NotFound(f"There is no organization named {name}. Make it with `hyperstruck createorg`.")
+    return organization
+
+
+@transaction.atomic
+def create_organization(*, name: str, owner_email: str, password: str | None) -> Organization:
+    if Organization.objects.filter(name__iexact=checked_name(name, of="an organization")).exists():
+        raise Refusal(f"There is already an organization named {name}.")
+    organization = Organization.objects.create(name=name)
+    with scoped(administering(organization.id)):
+        Space.objects.create(organization=organization, name=FIRST_SPACE)
+    add_member(organization=organization, email=owner_email, password=password, role=Role.OWNER)
+    return organization
+
+
+def add_member(*, organization: Organization, email: str, password: str | None, role: Role) -> Membership:
+    """Someone who already has an account keeps their password."""
+    with scoped(administering(organization.id)):
+        user = User.objects.filter(email=email.lower()).first() or _create_user(email.lower(), password or "")
+        membership, is_new = Membership.objects.get_or_create(
+            organization=organization, user=user, defaults={"role": role}
+        )
+        if not is_new:
+            raise Refusal(f"{email} already belongs to {organization.name}.")
+        if role in _FIRST_GRANTS:
+            assign_perm(_FIRST_GRANTS[role], user, Space.objects.get(name=FIRST_SPACE))
+        AuditEvent.objects.create(organization=organization, kind="member_added", subject_id=user.id)
+    return membership
+
+
+def ensure_agent(*, organization_id: UUID, name: str, actor_id: UUID | None = None) -> Agent:
+    with scoped(administering(organization_id)):
+        agent, is_new = Agent.objects.get_or_create(
+            organization_id=organization_id,
+            name=checked_name(name, of="an agent"),
+            defaults={"space": lambda: Space.objects.get(name=FIRST_SPACE)},
+        )
+        if is_new:
+            AuditEvent.objects.create(
+                organization_id=organization_id, kind="agent_created", actor_id=actor_id, subject_id=agent.id
+            )
+    return agent
+
+
+def _create_user(email: str, password: str) -> User:
+    try:
+        validate_email(email)
+        validate_password(password)
+    except ValidationError as error:
+        raise Refusal(" ".join(error.messages)) from None
+    user = User(email=email)
+    user.set_password(password)
+    user.save()
+    return user

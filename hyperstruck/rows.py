@@ -1,0 +1,63 @@
+"""Statements for the hot paths, where the ORM's work for each field costs more than the database's."""
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache
+from typing import Any
+from uuid import UUID
+
+import orjson
+from django.db import connection, models
+
+
+@models.Field.register_lookup
+class AnyOf(models.Lookup):
+    """`__in` with one array parameter, so that a list of any length is the same prepared statement."""
+
+    lookup_name = "any"
+    prepare_rhs = False
+
+    def as_sql(self, compiler: Any, connection: Any) -> Any:
+        column, params = self.process_lhs(compiler, connection)
+        return f"{column} = ANY(%s)", [*params, list(self.rhs)]
+
+
+models.ForeignKey.register_lookup(AnyOf)
+
+
+def lock_agent(agent_id: UUID) -> None:
+    """Until the transaction ends, nobody else admits or decides anything for this agent."""
+    fetch("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [f"claims {agent_id}"])
+
+
+def fetch(sql: str, params: Sequence[Any] | Mapping[str, Any] = ()) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, params)
+        return cursor.fetchall() if cursor.rownumber is not None else []
+
+
+def as_json(value: object) -> str:
+    return orjson.dumps(value, default=tuple, option=orjson.OPT_UTC_Z).decode()
+
+
+def insert(rows: Collection[models.Model], *, update: tuple[str, ...] = ()) -> set[UUID]:
+    """Writes any number of one model's rows in one statement, and returns the ids of those written.
+
+    A row whose id is taken is skipped, or has its `update` columns set.
+    """
+    if not rows:
+        return set()
+    sql, columns = _insert_statement(type(next(iter(rows))), update)
+    records = [{column: row.__dict__[column] for column in columns} for row in rows]
+    return {row_id for (row_id,) in fetch(sql, [as_json(records)])}
+
+
+@cache
+def _insert_statement(model: type[models.Model], update: tuple[str, ...]) -> tuple[str, list[str]]:
+    table = model._meta.db_table
+    columns = [field.attname for field in model._meta.concrete_fields]
+    changes = ", ".join(f'"{column}" = excluded."{column}"' for column in update)
+    sql = (
+        f"INSERT INTO {table} SELECT * FROM json_populate_recordset(NULL::{table}, %s::json) "
+        f"ON CONFLICT (id) DO {f'UPDATE SET {changes}' if update else 'NOTHING'} RETURNING id"
+    )
+    return sql, columns

@@ -1,0 +1,155 @@
+from pathlib import Path
+from typing import Any
+
+import environ
+
+from hyperstruck import connections, logs
+from hyperstruck.home import home, secret
+
+env = environ.Env()
+# A checkout has templates/ and static/ here. The wheel has them in curation/, where Django finds them.
+CHECKOUT = Path(__file__).resolve().parent.parent
+IS_CHECKOUT = (CHECKOUT / "manage.py").exists()
+
+DEBUG = False
+SECRET_KEY = secret("secret_key")
+MASTER_KEY = secret("master_key")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ROOT_URLCONF = "hyperstruck.urls"
+CSRF_FAILURE_VIEW = "curation.errors.stale_form"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 26 * 1024 * 1024
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+INSTALLED_APPS = [
+    "curation",
+    "claims",
+    "documents",
+    "hyperstruck",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
+    "django_htmx",
+    "django_rls",
+    "guardian",
+    "pgtrigger",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "hyperstruck.middleware.private_replies",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [CHECKOUT / "templates"] if IS_CHECKOUT else [],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [CHECKOUT / "static"] if IS_CHECKOUT else []
+WHITENOISE_USE_FINDERS = True
+
+
+def _database(config: dict[str, Any], **options: Any) -> dict[str, Any]:
+    options = {"connect_timeout": 5} | config.get("OPTIONS", {}) | options
+    return config | {"ENGINE": "django_rls.backends.postgresql", "OPTIONS": options}
+
+
+DATABASES = {
+    "default": _database(
+        connections.app_database(),
+        pool={"min_size": 1, "max_size": 8, "timeout": 5},
+        # Planning a statement under row-level security takes longer than running it.
+        server_side_binding=True,
+        prepare_threshold=1,
+        # Each of our statements has an index. A plan made while a table is small must not scan it when
+        # it has grown, and compiling a plan takes far longer than running one.
+        options="-c enable_seqscan=off -c jit=off",
+    ),
+    "admin": _database(connections.admin_database()),
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+# The library would install policies through "default", which may not. See hyperstruck/boundaries.py.
+DJANGO_RLS = {"AUTO_ENABLE_RLS": False, "RESET_CONTEXT_ON_CONNECT": False}
+
+STORAGES = {
+    "default": {"BACKEND": "hyperstruck.storage.DurableFolder", "OPTIONS": {"location": home() / "blobs"}},
+    "keys": {"BACKEND": "hyperstruck.storage.DurableFolder", "OPTIONS": {"location": home() / "keys"}},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+
+REDIS_URL = connections.redis_url()
+_REDIS_TIMEOUTS = {"socket_connect_timeout": 1, "socket_timeout": 2}
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": REDIS_URL,
+        "KEY_PREFIX": "hyperstruck",
+        "OPTIONS": _REDIS_TIMEOUTS,
+    }
+}
+
+CELERY_BROKER_URL = REDIS_URL.replace("unix://", "redis+socket://", 1)
+CELERY_BROKER_TRANSPORT_OPTIONS = {"global_keyprefix": "hyperstruck:", **_REDIS_TIMEOUTS}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False  # the sweep rings again
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_BEAT_SCHEDULE = {"sweep": {"task": "hyperstruck.tasks.sweep", "schedule": 5, "options": {"expires": 30}}}
+# What does each kind of job. Named here because the base may not import the apps.
+JOB_HANDLERS = {"harvest": "claims.harvest.harvest_run"}
+
+AUTH_USER_MODEL = "hyperstruck.User"
+AUTHENTICATION_BACKENDS = [
+    "allauth.account.auth_backends.AuthenticationBackend",
+    "guardian.backends.ObjectPermissionBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [{"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"}]
+ANONYMOUS_USER_NAME = None
+ACCOUNT_ADAPTER = "hyperstruck.accounts.InvitedOnly"
+ACCOUNT_LOGIN_METHODS = {"email"}
+ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
+ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_SESSION_REMEMBER = False
+LOGIN_REDIRECT_URL = "/"
+ACCOUNT_LOGOUT_REDIRECT_URL = "/accounts/login/"
+# Messages name entities, and claims stay out of the browser's storage.
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+
+EMBEDDING_FOLDER = env.str("HYPERSTRUCK_EMBEDDING_FOLDER", "")
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "no_values": {"()": "hyperstruck.logs.NoValues", "fmt": "%(asctime)s %(levelname)s %(name)s %(message)s"}
+    },
+    "filters": {"worth_it": {"()": "django.utils.log.CallbackFilter", "callback": logs.is_worth_logging}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "no_values", "filters": ["worth_it"]}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

@@ -1,0 +1,41 @@
+import gc
+from typing import Any
+from uuid import UUID
+
+from celery.signals import beat_init, task_postrun, worker_init
+from django.db import connection
+
+from hyperstruck import health, jobs
+from hyperstruck.boundaries import require_boundaries
+from hyperstruck.celery import app
+from hyperstruck.errors import CannotStart
+
+
+@app.task
+def work(agent_id: str) -> None:
+    jobs.answer_bell(UUID(agent_id))
+
+
+@app.task
+def sweep() -> None:
+    health.record_heartbeat()
+    jobs.ring_for_waiting_jobs()
+
+
+@task_postrun.connect
+def return_connection(**_: Any) -> None:
+    connection.close()  # the pool keeps it, unless it is broken
+
+
+@beat_init.connect
+def sweep_at_once(**_: Any) -> None:
+    sweep.delay()
+
+
+@worker_init.connect
+def check_before_working(**_: Any) -> None:
+    try:
+        require_boundaries()
+    except CannotStart as refusal:
+        raise SystemExit(str(refusal)) from None  # Celery would log an ordinary error and go on
+    gc.freeze()

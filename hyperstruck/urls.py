@@ -1,0 +1,26 @@
+from allauth.account import views as account
+from django.urls import include, path
+
+from claims.api.router import ROUTERS
+from hyperstruck import health
+from hyperstruck.api import agents
+from hyperstruck.api.base import make_api
+
+api = make_api()
+for router in (*ROUTERS, agents.router):
+    api.add_router("", router)
+api_urls = api.urls[0][:-1]  # without Ninja's view at the root, where the pages are
+
+urlpatterns = [
+    path("", include(api_urls)),
+    path("v1/", include(api_urls)),
+    path("healthz", health.healthz),
+    path("accounts/login/", account.login, name="account_login"),
+    path("accounts/logout/", account.logout, name="account_logout"),
+    path("accounts/inactive/", account.account_inactive, name="account_inactive"),
+    path("", include("curation.urls")),
+]
+
+handler400 = "curation.errors.bad_request"
+handler404 = "curation.errors.not_found"
+handler500 = "curation.errors.server_error"
