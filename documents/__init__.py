@@ -1,0 +1,1 @@
+"""Scanning, encrypted versions of what sources said, their units, and citations into them."""

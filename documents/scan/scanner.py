@@ -1,0 +1,118 @@
+"""Replaces what must not be stored with a marker, which no reader takes for a name or a value."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+from typing import Any
+
+from documents.scan.credentials import find_credentials, is_secret_name
+from documents.scan.identifiers import find_identifiers, kind_by_name
+from documents.wording import phrase_of, vocabulary
+
+_MARKER = re.compile(r"\[REDACTED(?::[^\]]{0,60})?\]|<[A-Z][A-Z_]{1,40}_\d{1,6}>")
+_CREDENTIAL, _LABELLED = "credential", "labelled_secret"
+_HAS_DIGITS = re.compile(r"\d\D?\d\D?\d")
+_PERSONS_FIELDS = vocabulary("first_name last_name given_name surname dob date_of_birth birth_date gender")
+_PERSON = re.compile(r"\b(?:employee|person|patient|individual|applicant|worker|user|member|staff)s?\b")
+_LABEL_FIELDS = vocabulary("name key label field type")
+# A repeat of a secret is looked for inside other text only while that stays cheap.
+_MOST_SEARCHED = 100
+
+
+def has_marker(text: str) -> bool:
+    return ("[" in text or "<" in text) and bool(_MARKER.search(text))
+
+
+class Scanner:
+    """Scans the parts of one run. What it drops from one part, `without_repeats` drops from the others."""
+
+    def __init__(self) -> None:
+        self.dropped: Counter[str] = Counter()
+        self._secrets: dict[str, None] = {}
+
+    def text(self, text: str, phrase: str = "") -> str:
+        spans = [(*span, _CREDENTIAL) for span in find_credentials(text)] if len(text) > 6 else []
+        if _HAS_DIGITS.search(text):
+            spans += find_identifiers(text, phrase)
+        kept, position = [], 0
+        for start, end, kind in sorted(spans, key=lambda span: (span[0], -span[1])):
+            if start >= position:
+                kept += [text[position:start], self._drop(text[start:end], kind)]
+            position = max(position, end)
+        return "".join(kept) + text[position:]
+
+    def tree(self, value: Any, *, secret_fields: Collection[str] = (), about: str = "") -> Any:
+        """`secret_fields` are the caller's names or dotted paths; `about` is the tool's name."""
+        labelled = {phrase_of(name) for name in secret_fields}
+        return self._walk(value, (), labelled, bool(_PERSON.search(phrase_of(about))))
+
+    def without_repeats(self, value: Any) -> Any:
+        if not self._secrets:
+            return value
+        searched = sorted([s for s in self._secrets if len(s) >= 6][:_MOST_SEARCHED], key=len, reverse=True)
+        return self._blank(value, re.compile("|".join(map(re.escape, searched)) or r"(?!)"))
+
+    def _walk(self, value: Any, path: tuple[str, ...], labelled: set[str], is_person: bool) -> Any:
+        if value is None or value == "":
+            return value
+        name, near = path[-1] if path else "", " ".join(path[-2:])
+        if labelled and any(" ".join(path[start:]) in labelled for start in range(len(path))):
+            return self._drop(value, _LABELLED)
+        if isinstance(value, bool):
+            return value
+        if is_secret_name(name):
+            return self._drop(value, _CREDENTIAL)
+        if isinstance(value, list):
+            return [self._walk(item, path, labelled, is_person) for item in value]
+        if isinstance(value, dict):
+            return self._record(value, path, labelled, is_person)
+        written = str(value)
+        if kind := kind_by_name(near, written, is_person=is_person):
+            return self._drop(value, kind)
+        scanned = self.text(written, near)
+        return value if scanned == written else scanned
+
+    def _record(self, record: dict[str, Any], path: tuple[str, ...], labelled: set[str], is_person: bool) -> Any:
+        names = {key: phrase_of(key) for key in record}
+        is_person = is_person or not _PERSONS_FIELDS.isdisjoint(names.values())
+        # In {"name": "password", "value": ...} the field's real name is itself a value.
+        labels = [phrase_of(v) for k, v in record.items() if names[k] in _LABEL_FIELDS and isinstance(v, str)]
+        scanned = {}
+        for key, value in record.items():
+            if self.text(key) != key:
+                continue
+            if names[key] in ("value", "number"):
+                for label in labels:
+                    value = self._walk(value, (label,), labelled, is_person) if _is_scalar(value) else value
+            scanned[key] = self._walk(value, (*path, names[key]), labelled, is_person)
+        return scanned
+
+    def _drop(self, value: Any, kind: str) -> str:
+        if isinstance(value, str) and _MARKER.fullmatch(value):
+            return value
+        self.dropped[kind] += 1
+        self._remember(value, is_certain=kind == _LABELLED)
+        return f"[REDACTED:{kind}]"
+
+    def _remember(self, value: Any, *, is_certain: bool) -> None:
+        if not _is_scalar(value):
+            for inner in value.values() if isinstance(value, dict) else value:
+                self._remember(inner, is_certain=is_certain)
+        elif value is not None and not isinstance(value, bool):
+            written = str(value).strip("\"'")
+            # A plain word or a short number would blank honest fields that happen to equal it.
+            if len(written) >= 4 if is_certain else len(written) >= 6 and not written.isalpha():
+                self._secrets[written] = None
+
+    def _blank(self, value: Any, repeats: re.Pattern[str]) -> Any:
+        if isinstance(value, dict):
+            return {k: self._blank(v, repeats) for k, v in value.items() if self._blank(k, repeats) == k}
+        if isinstance(value, list):
+            return [self._blank(item, repeats) for item in value]
+        written = str(value)
+        blanked = "[REDACTED]" if written in self._secrets else repeats.sub("[REDACTED]", written)
+        return value if blanked == written or value is None or isinstance(value, bool) else blanked
+
+
+def _is_scalar(value: Any) -> bool:
+    return not isinstance(value, dict | list)
