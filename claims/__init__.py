@@ -1,0 +1,1 @@
+"""Readers, identity, admission, the rules of a line, recall, and the agents' API."""

@@ -1,0 +1,115 @@
+"""Settles a line for each purpose and stores the results, so that recall is only a read."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from claims.models import Attribute, Claim, Line
+from claims.rules.settlement import PURPOSES, Place, Settlement, settle
+from claims.rules.states import ConflictKind, Standing
+from claims.rules.values import written
+from claims.rules.words import search_words
+from claims.statements import Json, attribute_of, notice_of, statement_of
+from hyperstruck.ids import digest
+from hyperstruck.purposes import Purpose
+from hyperstruck.rows import fetch, insert
+from hyperstruck.scope import Scope
+
+Columns = dict[str, Any]
+
+_REASONS = {
+    ConflictKind.PROTECTED_CHANGE: (
+        "A document changed {}, which is protected. "
+        "The change waits for your decision before it replaces the value in use."
+    ),
+    ConflictKind.READERS_DISAGREE: "The documents that mention {} don't agree on what it says.",
+}
+_MOST_VALUE_WORDS = 200
+
+
+def settle_line(claims: Sequence[Claim], attribute: Attribute) -> dict[Purpose, Columns]:
+    """What each purpose sees of the line, if anything. It also marks the claims that have ended or are queued."""
+
+    def settled_for(purpose: Purpose) -> Settlement:
+        return settle(claims, is_many_valued=attribute.is_many_valued, purpose=purpose)
+
+    whole = settled_for(Purpose.CURATE)
+    for claim in claims:
+        claim.ended_at = whole.weights[claim.id].ended_at if claim.id in whole.weights else None
+        claim.is_queued = claim.id in whole.queued
+    seen = {Purpose.CURATE: _columns(claims, attribute, whole, Purpose.CURATE)}
+    is_plain = all(claim.standing == Standing.IN_USE for claim in claims)
+    for purpose in (Purpose.READ, Purpose.STEER) if claims[0].entity_id else ():
+        seen[purpose] = seen[Purpose.CURATE] if is_plain else _columns(claims, attribute, settled_for(purpose), purpose)
+    return {purpose: columns for purpose, columns in seen.items() if columns}
+
+
+def save_lines(scope: Scope, settled: Mapping[UUID, Mapping[Purpose, Columns]], now: datetime) -> None:
+    replaced = fetch(
+        "DELETE FROM claims_line WHERE agent_id = %s AND line = ANY(%s) "
+        "RETURNING line, purposes, outline, revision, changed_at",
+        [scope.agent_id, list(settled)],
+    )
+    before = {(line, purpose): rest for line, purposes, *rest in replaced for purpose in purposes}
+    rows = []
+    for line, views in settled.items():
+        alike: dict[tuple[int, int, datetime], list[Purpose]] = defaultdict(list)
+        for purpose in (each for each in PURPOSES if each in views):
+            # Each purpose counts only the changes that it can see, or the number would betray a held claim.
+            outline, revision, changed_at = before.get((line, purpose), ("", 0, now))
+            if outline != views[purpose]["outline"]:
+                revision, changed_at = revision + 1, now
+            alike[id(views[purpose]), revision, changed_at].append(purpose)
+        for (_, revision, changed_at), purposes in alike.items():
+            columns = views[purposes[0]] | scope.owner
+            rows.append(Line(line=line, purposes=purposes, revision=revision, changed_at=changed_at, **columns))
+    insert(rows)
+
+
+def _columns(claims: Sequence[Claim], attribute: Attribute, settled: Settlement, purpose: Purpose) -> Columns:
+    by_id = {claim.id: claim for claim in claims}
+    shown = [(by_id[each], place) for each, place in settled.places.items() if place != Place.EARLIER]
+    if not shown and not settled.has_reference:
+        return {}
+    readable = [claim for claim, place in shown if place != Place.WAITING or purpose == Purpose.CURATE]
+    # Qualifiers are a source's words too, so they come only from a claim that this purpose may read.
+    qualifiers = min(readable, key=lambda c: (c.is_reachable, c.recorded_at, c.id)).qualifiers if readable else {}
+    facts = attribute_of(attribute)
+    return {
+        "entity_id": claims[0].entity_id,
+        "attribute_id": attribute.id,
+        "attribute": attribute.name if shown else "",
+        "kind": facts["kind"],
+        "state": settled.state.value,
+        "is_waiting": settled.conflict == ConflictKind.PROTECTED_CHANGE,
+        "item": _item(shown, facts, qualifiers, settled, purpose) if shown else None,
+        "words": search_words(" ".join([attribute.name, *qualifiers.values()])) if shown else [],
+        "value_words": search_words(" ".join(written(claim.value) for claim in readable))[:_MOST_VALUE_WORDS],
+        "related": list(dict.fromkeys(claim.related_id for claim in readable if claim.related_id)),
+        "outline": digest(settled.state, [(claim.id, place) for claim, place in shown])[:16],
+    }
+
+
+def _item(
+    shown: Sequence[tuple[Claim, Place]], attribute: Json, qualifiers: Json, settled: Settlement, purpose: Purpose
+) -> Json:
+    statements = [
+        notice_of(claim)
+        if place == Place.WAITING and purpose != Purpose.CURATE
+        else statement_of(claim, place, weight.behind if (weight := settled.weights.get(claim.id)) else None)
+        for claim, place in shown
+    ]
+    is_led = shown[0][1] in (Place.LEADS, Place.REFERENCE)
+    item = {
+        "attribute": attribute,
+        "qualifiers": qualifiers,
+        "state": settled.state.value,
+        "current": statements[0] if is_led else None,
+        "beside": statements[is_led:],
+    }
+    if settled.conflict:
+        reason = _REASONS[settled.conflict].format(attribute["name"])
+        item |= {"conflict_kind": settled.conflict.value, "reason_sentence": reason}
+    return item

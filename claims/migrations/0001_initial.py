@@ -1,0 +1,792 @@
+import uuid
+
+import django.contrib.postgres.fields
+import django.db.models.deletion
+import pgtrigger.compiler
+import pgtrigger.migrations
+import pgvector.django.vector
+from django.db import migrations, models
+
+import claims.models.evidence
+import hyperstruck.policies
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("documents", "0001_initial"),
+        ("hyperstruck", "0001_initial"),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Entity",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("kind", models.CharField()),
+                ("name", models.CharField()),
+                ("told_apart_by", models.CharField()),
+                ("named_at", models.DateTimeField(null=True)),
+                ("is_reachable", models.BooleanField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Claim",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("line", models.UUIDField()),
+                ("subject", models.JSONField()),
+                ("subject_key", models.CharField()),
+                ("attribute", models.CharField()),
+                ("qualifiers", models.JSONField()),
+                ("wording", models.CharField()),
+                ("value", models.JSONField()),
+                ("value_key", models.CharField()),
+                ("route", models.JSONField(null=True)),
+                ("is_reading", models.BooleanField()),
+                ("is_reachable", models.BooleanField()),
+                ("is_personal", models.BooleanField()),
+                ("visibility", models.CharField(db_default="private", default="private")),
+                ("cause", models.CharField()),
+                ("recorded_at", models.DateTimeField()),
+                ("standing", models.CharField()),
+                ("is_quiet", models.BooleanField()),
+                ("is_queued", models.BooleanField(default=False)),
+                ("ended_at", models.DateTimeField(null=True)),
+                ("backings", claims.models.evidence.BackingsField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+                (
+                    "entity",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="claims.entity",
+                    ),
+                ),
+                (
+                    "related",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="claims.entity",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Line",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("line", models.UUIDField()),
+                ("purposes", django.contrib.postgres.fields.ArrayField(base_field=models.CharField(), size=None)),
+                ("attribute_id", models.UUIDField()),
+                ("attribute", models.CharField()),
+                ("kind", models.CharField()),
+                ("state", models.CharField()),
+                ("is_waiting", models.BooleanField()),
+                ("item", models.JSONField(null=True)),
+                ("words", django.contrib.postgres.fields.ArrayField(base_field=models.CharField(), size=None)),
+                ("value_words", django.contrib.postgres.fields.ArrayField(base_field=models.CharField(), size=None)),
+                ("related", django.contrib.postgres.fields.ArrayField(base_field=models.UUIDField(), size=None)),
+                ("outline", models.CharField()),
+                ("revision", models.IntegerField()),
+                ("changed_at", models.DateTimeField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "entity",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="claims.entity",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Offer",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("run_id", models.UUIDField()),
+                ("claim_ids", django.contrib.postgres.fields.ArrayField(base_field=models.UUIDField(), size=None)),
+                ("entity_ids", django.contrib.postgres.fields.ArrayField(base_field=models.UUIDField(), size=None)),
+                ("at", models.DateTimeField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Run",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("label", models.CharField(default="")),
+                ("observed_at", models.DateTimeField(null=True)),
+                ("reinforced_at", models.DateTimeField(null=True)),
+                ("declined_at", models.DateTimeField(null=True)),
+                ("used_claims_well", models.BooleanField(null=True)),
+                ("claim_count", models.IntegerField(null=True)),
+                ("dropped", models.JSONField(null=True)),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "job",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="hyperstruck.job",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Support",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("start", models.IntegerField()),
+                ("end", models.IntegerField()),
+                ("step", models.IntegerField()),
+                ("source", models.CharField()),
+                ("origin", models.JSONField()),
+                ("listing", models.CharField()),
+                ("is_echo", models.BooleanField()),
+                ("said_at", models.DateTimeField()),
+                ("arrived_at", models.DateTimeField()),
+                ("delivered_by", models.UUIDField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "claim",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="claims.claim",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="claims.run",
+                    ),
+                ),
+                (
+                    "unit",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="documents.unit",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Term",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("key", models.CharField(db_collation="C")),
+                (
+                    "role",
+                    models.SmallIntegerField(choices=[(0, "Id"), (1, "Only Name"), (2, "Name"), (3, "Later Words")]),
+                ),
+                ("text", models.CharField()),
+                ("id_kind", models.CharField()),
+                ("source", models.CharField()),
+                ("is_reachable", models.BooleanField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "entity",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="claims.entity",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Attribute",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("name", models.CharField()),
+                (
+                    "guard",
+                    models.CharField(
+                        choices=[
+                            ("none", "none"),
+                            ("consequential", "consequential"),
+                            ("protected", "protected"),
+                            ("payment_route", "payment_route"),
+                        ]
+                    ),
+                ),
+                ("is_reading", models.BooleanField()),
+                ("is_many_valued", models.BooleanField()),
+                ("embedding", pgvector.django.vector.VectorField(dimensions=384, null=True)),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    hyperstruck.policies.CompositeKey(
+                        column="agent_id", name="attribute_agent", owner="organization_id", table="hyperstruck_agent"
+                    ),
+                    models.UniqueConstraint(fields=("agent", "name"), name="attribute_name"),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Decision",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("release", "Release"), ("reject", "Reject"), ("corroboration", "Corroboration")]
+                    ),
+                ),
+                ("actor_id", models.UUIDField(null=True)),
+                ("note", models.CharField(default="")),
+                ("request_id", models.UUIDField(null=True)),
+                ("request_digest", models.CharField(default="")),
+                ("revision", models.IntegerField(null=True)),
+                ("at", models.DateTimeField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "claim",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="claims.claim",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["agent", "claim"], name="decisions_on_claim")],
+                "constraints": [
+                    hyperstruck.policies.CompositeKey(
+                        column="agent_id", name="decision_agent", owner="organization_id", table="hyperstruck_agent"
+                    ),
+                    hyperstruck.policies.CompositeKey(
+                        column="claim_id", name="decision_claim", owner="agent_id", table="claims_claim"
+                    ),
+                    models.UniqueConstraint(fields=("agent", "request_id"), name="decision_request"),
+                ],
+            },
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="decision",
+            trigger=pgtrigger.compiler.Trigger(
+                name="append_only",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION 'pgtrigger: Cannot update rows from % table', TG_TABLE_NAME;",
+                    hash="117cf73925a990a1684eb198068c9c32edade0ba",
+                    operation="UPDATE",
+                    pgid="pgtrigger_append_only_c0252",
+                    table="claims_decision",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="decision",
+            trigger=pgtrigger.compiler.Trigger(
+                name="only_erasure_deletes",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    condition="WHEN (current_setting('rls.purpose', true) IS DISTINCT FROM 'erase')",
+                    func="RAISE EXCEPTION 'pgtrigger: Cannot delete rows from % table', TG_TABLE_NAME;",
+                    hash="00aad60fe4e04a0f8b036a4ddaad211c705ab505",
+                    operation="DELETE",
+                    pgid="pgtrigger_only_erasure_deletes_bda91",
+                    table="claims_decision",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="entity",
+            index=models.Index(fields=["agent", "name", "id"], name="entities_by_name"),
+        ),
+        migrations.AddConstraint(
+            model_name="entity",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="agent_id", name="entity_agent", owner="organization_id", table="hyperstruck_agent"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="entity",
+            constraint=models.UniqueConstraint(fields=("agent", "id"), name="entity_in_agent"),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="entity",
+            trigger=pgtrigger.compiler.Trigger(
+                name="only_erasure_deletes",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    condition="WHEN (current_setting('rls.purpose', true) IS DISTINCT FROM 'erase')",
+                    func="RAISE EXCEPTION 'pgtrigger: Cannot delete rows from % table', TG_TABLE_NAME;",
+                    hash="bed2a4e95b1b06a511c7b10ebd09b33303451763",
+                    operation="DELETE",
+                    pgid="pgtrigger_only_erasure_deletes_3e240",
+                    table="claims_entity",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="claim",
+            index=models.Index(fields=["agent", "line", "ended_at"], name="claims_of_line"),
+        ),
+        migrations.AddIndex(
+            model_name="claim",
+            index=models.Index(fields=["agent", "entity", "attribute", "ended_at"], name="claims_of_entity"),
+        ),
+        migrations.AddIndex(
+            model_name="claim",
+            index=models.Index(
+                condition=models.Q(("entity", None)), fields=["agent", "subject_key"], name="claims_unplaced"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="claim",
+            index=models.Index(
+                condition=models.Q(("related__isnull", False)), fields=["agent", "related"], name="claims_naming"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="claim",
+            index=models.Index(
+                condition=models.Q(("standing", "held")),
+                fields=["agent", "is_queued", "recorded_at", "id"],
+                name="claims_held",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="claim",
+            index=models.Index(
+                condition=models.Q(("standing", "released")), fields=["agent", "entity"], name="claims_released"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="claim",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="agent_id", name="claim_agent", owner="organization_id", table="hyperstruck_agent"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="claim",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="entity_id", name="claim_entity", owner="agent_id", table="claims_entity"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="claim",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="related_id", name="claim_related", owner="agent_id", table="claims_entity"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="claim",
+            constraint=models.UniqueConstraint(fields=("agent", "id"), name="claim_in_agent"),
+        ),
+        migrations.AddConstraint(
+            model_name="claim",
+            constraint=models.CheckConstraint(condition=models.Q(("visibility", "private")), name="claim_is_private"),
+        ),
+        migrations.AddConstraint(
+            model_name="claim",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("is_reachable", True), ("standing", "in_use"), _negated=True),
+                name="reachable_is_never_in_use",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="claim",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("route__isnull", True), ("standing__in", ["waiting", "rejected"]), _connector="OR"),
+                name="route_is_never_in_use",
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="claim",
+            trigger=pgtrigger.compiler.Trigger(
+                name="birth_is_final",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    condition='WHEN (OLD."id" IS DISTINCT FROM (NEW."id") OR OLD."organization_id" IS DISTINCT FROM (NEW."organization_id") OR OLD."agent_id" IS DISTINCT FROM (NEW."agent_id") OR OLD."end_user" IS DISTINCT FROM (NEW."end_user") OR OLD."subject" IS DISTINCT FROM (NEW."subject") OR OLD."subject_key" IS DISTINCT FROM (NEW."subject_key") OR OLD."attribute" IS DISTINCT FROM (NEW."attribute") OR OLD."qualifiers" IS DISTINCT FROM (NEW."qualifiers") OR OLD."wording" IS DISTINCT FROM (NEW."wording") OR OLD."value" IS DISTINCT FROM (NEW."value") OR OLD."value_key" IS DISTINCT FROM (NEW."value_key") OR OLD."route" IS DISTINCT FROM (NEW."route") OR OLD."is_reading" IS DISTINCT FROM (NEW."is_reading") OR OLD."is_reachable" IS DISTINCT FROM (NEW."is_reachable") OR OLD."visibility" IS DISTINCT FROM (NEW."visibility") OR OLD."cause" IS DISTINCT FROM (NEW."cause") OR OLD."recorded_at" IS DISTINCT FROM (NEW."recorded_at"))',
+                    func="RAISE EXCEPTION 'pgtrigger: Cannot update rows from % table', TG_TABLE_NAME;",
+                    hash="30dc7ce59d48b171bb8ac73a5d69758c60359008",
+                    operation="UPDATE",
+                    pgid="pgtrigger_birth_is_final_3c30f",
+                    table="claims_claim",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="claim",
+            trigger=pgtrigger.compiler.Trigger(
+                name="only_erasure_deletes",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    condition="WHEN (current_setting('rls.purpose', true) IS DISTINCT FROM 'erase')",
+                    func="RAISE EXCEPTION 'pgtrigger: Cannot delete rows from % table', TG_TABLE_NAME;",
+                    hash="ff5c9a7a4ea6c0cea2870d42588ced7a1255655d",
+                    operation="DELETE",
+                    pgid="pgtrigger_only_erasure_deletes_89bfc",
+                    table="claims_claim",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="line",
+            index=models.Index(fields=["agent", "line"], name="lines_by_id"),
+        ),
+        migrations.AddIndex(
+            model_name="line",
+            index=models.Index(fields=["agent", "entity", "end_user"], name="lines_of_entity"),
+        ),
+        migrations.AddIndex(
+            model_name="line",
+            index=models.Index(fields=["agent", "attribute_id"], name="lines_of_attribute"),
+        ),
+        migrations.AddIndex(
+            model_name="line",
+            index=models.Index(fields=["agent", "end_user", "changed_at"], name="lines_by_change"),
+        ),
+        migrations.AddIndex(
+            model_name="line",
+            index=models.Index(condition=models.Q(("is_waiting", True)), fields=["agent"], name="lines_waiting"),
+        ),
+        migrations.AddConstraint(
+            model_name="line",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="agent_id", name="line_agent", owner="organization_id", table="hyperstruck_agent"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="line",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="entity_id", name="line_entity", owner="agent_id", table="claims_entity"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="offer",
+            index=models.Index(fields=["agent", "run_id"], name="offers_to_run"),
+        ),
+        migrations.AddConstraint(
+            model_name="offer",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="agent_id", name="offer_agent", owner="organization_id", table="hyperstruck_agent"
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="offer",
+            trigger=pgtrigger.compiler.Trigger(
+                name="append_only",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION 'pgtrigger: Cannot update rows from % table', TG_TABLE_NAME;",
+                    hash="fc16159d419014569a4fa6c37955c5cc27e0ece4",
+                    operation="UPDATE",
+                    pgid="pgtrigger_append_only_5ac2b",
+                    table="claims_offer",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="offer",
+            trigger=pgtrigger.compiler.Trigger(
+                name="only_erasure_deletes",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    condition="WHEN (current_setting('rls.purpose', true) IS DISTINCT FROM 'erase')",
+                    func="RAISE EXCEPTION 'pgtrigger: Cannot delete rows from % table', TG_TABLE_NAME;",
+                    hash="5e6612d6958ebbcd0e5c1d602965e6abca38d910",
+                    operation="DELETE",
+                    pgid="pgtrigger_only_erasure_deletes_4071a",
+                    table="claims_offer",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="run",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="agent_id", name="run_agent", owner="organization_id", table="hyperstruck_agent"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="run",
+            constraint=models.UniqueConstraint(fields=("agent", "id"), name="run_in_agent"),
+        ),
+        migrations.AddIndex(
+            model_name="support",
+            index=models.Index(fields=["agent", "unit", "claim"], name="supports_citing"),
+        ),
+        migrations.AddIndex(
+            model_name="support",
+            index=models.Index(fields=["agent", "claim", "said_at"], name="supports_of_claim"),
+        ),
+        migrations.AddConstraint(
+            model_name="support",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="agent_id", name="support_agent", owner="organization_id", table="hyperstruck_agent"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="support",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="claim_id", name="support_claim", owner="agent_id", table="claims_claim"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="support",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="unit_id", name="support_unit", owner="agent_id", table="documents_unit"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="support",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="run_id", name="support_run", owner="agent_id", table="claims_run"
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="support",
+            trigger=pgtrigger.compiler.Trigger(
+                name="append_only",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION 'pgtrigger: Cannot update rows from % table', TG_TABLE_NAME;",
+                    hash="fc09d7cdf78c01581e807ecd02ac0d678ba30d6d",
+                    operation="UPDATE",
+                    pgid="pgtrigger_append_only_3e534",
+                    table="claims_support",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="support",
+            trigger=pgtrigger.compiler.Trigger(
+                name="only_erasure_deletes",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    condition="WHEN (current_setting('rls.purpose', true) IS DISTINCT FROM 'erase')",
+                    func="RAISE EXCEPTION 'pgtrigger: Cannot delete rows from % table', TG_TABLE_NAME;",
+                    hash="c532f5db59bfc1e289c3fe95da826938f0763bbf",
+                    operation="DELETE",
+                    pgid="pgtrigger_only_erasure_deletes_466dc",
+                    table="claims_support",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="term",
+            index=models.Index(fields=["agent", "end_user", "key", "role"], name="terms_by_key"),
+        ),
+        migrations.AddIndex(
+            model_name="term",
+            index=models.Index(fields=["agent", "entity"], name="terms_of_entity"),
+        ),
+        migrations.AddConstraint(
+            model_name="term",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="agent_id", name="term_agent", owner="organization_id", table="hyperstruck_agent"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="term",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="entity_id", name="term_entity", owner="agent_id", table="claims_entity"
+            ),
+        ),
+    ]

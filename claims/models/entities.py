@@ -1,0 +1,77 @@
+"""What claims are about. A held claim creates none of these."""
+
+from django.db import models
+from pgvector.django import VectorField
+
+from claims.rules.states import Guard
+from hyperstruck import embedding, policies
+from hyperstruck.models import AgentRow
+from hyperstruck.policies import BEHIND_THE_SCENES, COMPOSITE, Policy, tenant_keys
+
+NEVER_STEERS = Policy("reachable_never_steers", f"NOT is_reachable OR {policies.PURPOSE} <> 'steer'")
+
+
+class Entity(AgentRow):
+    kind = models.CharField()
+    name = models.CharField()
+    told_apart_by = models.CharField()  # its id, shown when two entities share a name
+    named_at = models.DateTimeField(null=True)  # null while it is known only by an id
+    is_reachable = models.BooleanField()  # so far, only a reachable source has named it
+
+    class Meta:
+        rls_policies = [*policies.TENANT, NEVER_STEERS]
+        triggers = [policies.only_erasure_deletes()]
+        constraints = tenant_keys("entity", is_parent=True)
+        indexes = [models.Index(fields=["agent", "name", "id"], name="entities_by_name")]
+
+
+class Term(AgentRow):
+    """A key that finds an entity. Under row-level security only a plain B-tree is used, so keys are normalised."""
+
+    class Role(models.IntegerChoices):
+        ID = 0
+        ONLY_NAME = 1  # of an entity that had no id
+        NAME = 2
+        LATER_WORDS = 3  # for searching; it never identifies
+
+    entity = models.ForeignKey(Entity, **COMPOSITE)
+    key = models.CharField(db_collation="C")
+    role = models.SmallIntegerField(choices=Role)
+    text = models.CharField()  # the name as written, or the id as it is compared
+    id_kind = models.CharField()
+    source = models.CharField()
+    is_reachable = models.BooleanField()
+
+    class Meta:
+        rls_policies = policies.TENANT
+        constraints = tenant_keys("term", entity="claims_entity")
+        indexes = [
+            models.Index(fields=["agent", "end_user", "key", "role"], name="terms_by_key"),
+            models.Index(fields=["agent", "entity"], name="terms_of_entity"),
+        ]
+
+
+class Attribute(AgentRow):
+    """Shared by an agent's end users, so that a guard holds for all of them."""
+
+    name = models.CharField()
+    guard = models.CharField(choices=[(guard.value, guard.value) for guard in Guard])
+    is_reading = models.BooleanField()
+    is_many_valued = models.BooleanField()
+    embedding = VectorField(dimensions=embedding.DIMENSIONS, null=True)
+
+    class Meta:
+        rls_policies = [
+            policies.ORGANIZATION,
+            policies.AGENT,
+            *policies.RECALL_CANNOT_WRITE,
+            Policy(
+                "only_with_a_line",
+                f"{BEHIND_THE_SCENES} OR (SELECT true FROM claims_line line WHERE line.item IS NOT NULL "
+                "AND line.agent_id = claims_attribute.agent_id AND line.attribute_id = claims_attribute.id LIMIT 1)",
+            ),
+        ]
+        constraints = [
+            *tenant_keys("attribute"),
+            models.UniqueConstraint(fields=["agent", "name"], name="attribute_name"),
+        ]

@@ -1,0 +1,50 @@
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.db.models import Q
+
+from claims.models.entities import Entity
+from hyperstruck import policies
+from hyperstruck.models import AgentRow
+from hyperstruck.policies import COMPOSITE, PURPOSE, Policy, purpose_in, tenant_keys
+from hyperstruck.purposes import Purpose
+
+
+class Line(AgentRow):
+    """A line as it was settled for some purposes. Recall reads only these, so it can leak nothing else.
+
+    Purposes that see the same thing share a row, and for most lines that is all three.
+    """
+
+    line = models.UUIDField()
+    purposes = ArrayField(models.CharField())
+    entity = models.ForeignKey(Entity, null=True, **COMPOSITE)
+    attribute_id = models.UUIDField()  # a held claim's attribute may have no row yet
+    attribute = models.CharField()
+    kind = models.CharField()
+    state = models.CharField()
+    is_waiting = models.BooleanField()
+    item = models.JSONField(null=True)  # null where the purpose may know only that there is reference material
+    words = ArrayField(models.CharField())  # of the attribute and the qualifiers
+    value_words = ArrayField(models.CharField())
+    related = ArrayField(models.UUIDField())
+    outline = models.CharField()  # which claims stand where; the revision moves when this does
+    revision = models.IntegerField()
+    changed_at = models.DateTimeField()
+
+    class Meta:
+        rls_policies = [
+            *policies.TENANT,
+            Policy(
+                "its_purposes",
+                f"{PURPOSE} = ANY (purposes) OR {purpose_in(Purpose.INGEST, Purpose.ERASE)}",
+                writes="true",
+            ),
+        ]
+        constraints = tenant_keys("line", entity="claims_entity")
+        indexes = [
+            models.Index(fields=["agent", "line"], name="lines_by_id"),
+            models.Index(fields=["agent", "entity", "end_user"], name="lines_of_entity"),
+            models.Index(fields=["agent", "attribute_id"], name="lines_of_attribute"),
+            models.Index(fields=["agent", "end_user", "changed_at"], name="lines_by_change"),
+            models.Index(fields=["agent"], condition=Q(is_waiting=True), name="lines_waiting"),
+        ]

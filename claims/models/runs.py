@@ -1,0 +1,38 @@
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+
+from hyperstruck import policies
+from hyperstruck.models import AgentRow, Job
+from hyperstruck.policies import tenant_keys
+
+
+class Run(AgentRow):
+    """Times and counts. A run's status is asked for without its end user, so that does not hide the row."""
+
+    label = models.CharField(default="")  # the caller's id, once it has been scanned
+    job = models.ForeignKey(Job, null=True, **policies.COMPOSITE)
+    observed_at = models.DateTimeField(null=True)
+    reinforced_at = models.DateTimeField(null=True)
+    declined_at = models.DateTimeField(null=True)
+    used_claims_well = models.BooleanField(null=True)
+    claim_count = models.IntegerField(null=True)
+    dropped = models.JSONField(null=True)  # counts by kind
+
+    class Meta:
+        rls_policies = [policies.ORGANIZATION, policies.AGENT, *policies.RECALL_CANNOT_WRITE]
+        constraints = tenant_keys("run", is_parent=True)
+
+
+class Offer(AgentRow):
+    """What one recall gave a run. It holds only ids."""
+
+    run_id = models.UUIDField()  # the run may never be reported
+    claim_ids = ArrayField(models.UUIDField())
+    entity_ids = ArrayField(models.UUIDField())
+    at = models.DateTimeField()
+
+    class Meta:
+        rls_policies = [policies.ORGANIZATION, policies.AGENT, policies.END_USER]
+        triggers = policies.append_only()
+        constraints = tenant_keys("offer")
+        indexes = [models.Index(fields=["agent", "run_id"], name="offers_to_run")]

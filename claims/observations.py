@@ -1,0 +1,147 @@
+"""Reads a scanned run, and gives each candidate its source, its time, its citation and its trust."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+import orjson
+
+from claims.reading.candidates import Candidate, Reading
+from claims.reading.masks import masked
+from claims.reading.results import SEGMENTER_VERSION, read_result
+from claims.rules import reach
+from claims.rules.echoes import Echo, Trail
+from claims.rules.evidence import Moment, Origin, Sighting
+from claims.rules.free_text import free_text_in
+from claims.rules.names import Mention
+from claims.scanned import ScannedRun, ScannedStep
+from documents.masking import Masker
+from documents.store import Draft
+from hyperstruck.ids import digest
+from hyperstruck.scope import Scope
+
+MOST_CLAIMS_IN_A_RUN = 50_000
+_MCP_SERVER = re.compile(r"mcp__(.+?)__")
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    candidate: Candidate
+    sighting: Sighting
+    is_reachable: bool
+    is_quiet: bool  # if it is held, it asks for nobody's time
+    trusted_subject: Mention  # without a name that the agent brought in from outside
+
+
+@dataclass
+class Observed:
+    run_label: str
+    drafts: list[Draft] = field(default_factory=list)
+    observations: list[Observation] = field(default_factory=list)
+
+
+def observe(run: ScannedRun, *, scope: Scope, delivered_by: str) -> Observed:
+    readings = _read_steps(run)
+    masker = Masker(number for reading in readings for number in reading.route_numbers)
+    observed, trail = Observed(masker.mask(run.label)), Trail()
+    for step, reading in zip(run.steps, readings, strict=True):
+        call = step.call
+        is_open = reach.is_reachable(
+            is_declared=step.is_declared_reachable,
+            channel=step.channel,
+            tool=call.name,
+            args=call.args,
+            result=step.result,
+        )
+        if not call.is_thinking:
+            trail.call(call.args, may_write=not call.is_known_to_read and not is_open)
+        if reading.candidates:
+            origin = _origin(step, is_open, masker, delivered_by)
+            observed.drafts.append(draft := _draft(step, reading, origin, masker, scope))
+            observed.observations += _judged(run, step, reading, draft, origin, trail, masker, is_open)
+        trail.take_in(step.result if is_open else free_text_in(step.result))
+    return observed
+
+
+def _read_steps(run: ScannedRun) -> list[Reading]:
+    readings, room = [], MOST_CLAIMS_IN_A_RUN
+    for step in run.steps:
+        readings.append(reading := read_result(step.call, step.result if step.went_well else None, most_claims=room))
+        room -= len(reading.candidates)
+        run.dropped.update({"results_cut_short": 1} if reading.is_cut else {})
+    return readings
+
+
+def _judged(
+    run: ScannedRun,
+    step: ScannedStep,
+    reading: Reading,
+    draft: Draft,
+    origin: Origin,
+    trail: Trail,
+    masker: Masker,
+    is_open: bool,
+) -> list[Observation]:
+    personal = {str(each.value) for each in step.call.arguments if each.phrase in step.personal_args}
+    echoes = [trail.trace(candidate.leaves) for candidate in reading.candidates]
+    planted_names = {
+        c.subject for c, echo in zip(reading.candidates, echoes, strict=True) if c.is_name and echo == Echo.PLANTED
+    }
+    found = []
+    for read, echo in zip(reading.candidates, echoes, strict=True):
+        if read.is_name and echo == Echo.ASKED_FOR:
+            echo = Echo.OWN  # the system's own name for what was looked up
+        candidate = masked(read, masker)
+        if personal and not personal.isdisjoint([*map(str, read.leaves), *read.qualifiers.values()]):
+            candidate.is_personal = True
+        said_at = min(step.declared_time or read.at or run.occurred_at, run.arrived_at)
+        moment = Moment(said_at, run.arrived_at, step.number)
+        found.append(
+            Observation(
+                candidate,
+                Sighting(moment, origin, draft.document_id, draft.cite(read.unit), read.listing, echo > Echo.NONE),
+                is_reachable=is_open or read.is_free_text or echo > Echo.OWN,
+                is_quiet=not is_open and (read.is_free_text or read.is_name or echo == Echo.ASKED_FOR),
+                trusted_subject=replace(candidate.subject, name="")
+                if read.subject in planted_names
+                else candidate.subject,
+            )
+        )
+    return found
+
+
+def _origin(step: ScannedStep, is_open: bool, masker: Masker, delivered_by: str) -> Origin:
+    tool = masker.mask(step.call.name)
+    if step.source_id:
+        label = masker.mask(step.source_id)
+        source = f"declared:{label.casefold()}"
+    elif is_open:
+        label = reach.site_of(step.call.args, step.result) or tool
+        source = f"outside:{label}"
+    elif server := _MCP_SERVER.match(tool):
+        label, source = server[1], f"mcp:{server[1]}"
+    else:
+        label, source = tool, "tools"  # the agent's own tools count as one system
+    return Origin(source, label, step.channel, tool, masker.mask(step.author), delivered_by)
+
+
+def _draft(step: ScannedStep, reading: Reading, origin: Origin, masker: Masker, scope: Scope) -> Draft:
+    call = step.call
+    return Draft(
+        agent_id=scope.agent_id,
+        doc_id=f"tool:{digest(scope.end_user, origin.source, call.name, call.args)[:32]}",
+        kind="tool_result",
+        title=origin.tool,
+        channel=origin.channel,
+        source=origin.source,
+        content=orjson.dumps(
+            {
+                "tool": call.name,
+                "args": call.args,
+                "subject": call.declared and call.declared.key,
+                "result": step.result,
+            }
+        ),
+        segmenter_version=SEGMENTER_VERSION,
+        units=reading.units,
+        masked_spans=[masker.spans(unit) for unit in reading.units],
+    )

@@ -1,0 +1,1 @@
+"""Turns tool results into candidates. A reader has no say in trust."""

@@ -1,0 +1,152 @@
+"""What a tool's name and arguments say about its result."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from claims.reading.fields import Field, could_be_id, fields_of, looks_like_id, said, singular
+from claims.rules.free_text import is_free_text
+from claims.rules.names import Mention, key_of
+from claims.rules.values import typed
+from documents.wording import Words, phrase_of, vocabulary, words_of
+
+_READS = vocabulary("get list search find lookup look read fetch query retrieve show view check describe load")
+_WRITES = vocabulary(
+    "create update set add put post patch delete remove cancel book send write save edit modify change insert"
+    " upsert submit approve reject assign close transfer pay refund exchange return upload move record register"
+    " apply issue schedule reschedule make place renew enable disable mark"
+)
+_FILLERS = vocabulary("up or and all a the my one by api tool v details detail info information data record")
+_THINKS = re.compile(
+    r"(?:\w+ )?(?:think|thinking|sequentialthinking|reason|reflect|scratchpad|calculate|calculator|calc|math"
+    r"|todo write|final answer|python repl)|(?:calculate|compute|summari[sz]e|think|estimate) .*"
+)
+# Arguments that choose which records come back, or how. They say nothing about any one of them.
+_SELECTS = re.compile(
+    r"(?:.* )?(?:page|limit|offset|cursor|token|query|filters?|where|sort|fields|format|timeout|keywords?)"
+    r"|(?:page|min|max|include|exclude|with|only|sort|search|modified|updated|created|if|api|num) .*"
+    r"|q|k|n|top|top k|skip|count|size|search|term|text|select|expand|include|order|order by|direction|since|until"
+    r"|before|after|starting after|sql|verbose|view|lang|language|locale|request id|url|prompt|question|reason"
+)
+_NAMES_A_PARTY = vocabulary(
+    "name company customer client vendor supplier carrier account organization organisation org firm business"
+    " merchant partner person employee user username contact member patient entity subject product project"
+)
+_SEARCH_TEXT = vocabulary("name query q search term")
+
+
+@dataclass
+class ToolCall:
+    name: str
+    args: dict[str, Any]
+    subject_arg: str | None = None
+    personal_fields: frozenset[str] = field(default_factory=frozenset)
+
+    @cached_property
+    def words(self) -> Words:
+        return words_of(re.split(r"__|[./:]", self.name)[-1]) or words_of(self.name)
+
+    @cached_property
+    def nouns(self) -> Words:
+        """`get_user_orders_by_date` is about ("user", "orders")."""
+        about = re.split(r" (?:by|for|to|from|in) ", " ".join(self.words))[0].split()
+        has_verb = bool(_READS.intersection(about))
+        verbs = [
+            w for at, w in enumerate(about) if w in _READS or (w in _WRITES and not has_verb and self._is_verb(at))
+        ]
+        return tuple(word for word in about if word not in verbs and word not in _FILLERS and not word.isdigit())
+
+    @cached_property
+    def kind(self) -> str:
+        return singular(self.nouns[-1]) if self.nouns else ""
+
+    @cached_property
+    def is_thinking(self) -> bool:
+        return bool(_THINKS.fullmatch(" ".join(self.words)))
+
+    @cached_property
+    def is_known_to_read(self) -> bool:
+        return bool(_READS.intersection(self.words)) and not {"create", "update"}.intersection(self.words)
+
+    @cached_property
+    def is_read_only(self) -> bool:
+        return self.is_known_to_read or not _WRITES.intersection(self.words)
+
+    @cached_property
+    def arguments(self) -> list[Field]:
+        return [
+            each for each in fields_of(said(self.args) or {}) if each.is_scalar and not isinstance(each.value, bool)
+        ]
+
+    @cached_property
+    def declared(self) -> Field | None:
+        wanted = phrase_of(self.subject_arg or "")
+        return next((each for each in self.arguments if each.phrase == wanted and key_of(str(each.value))), None)
+
+    @cached_property
+    def looked_up_by(self) -> Field | None:
+        """The argument that names what was asked about, if one clearly does."""
+        if self.declared:
+            return self.declared
+        usable = [each for each in self.arguments if not _SELECTS.fullmatch(each.phrase) and _could_name(each)]
+        keys = [each for each in usable if each.is_id or each.is_number]
+        for found in (
+            [each for each in usable if self.mentions(self._kind_of(each)) and (each in keys or len(each.words) == 1)],
+            keys,
+            [each for each in usable if each.words[-1] in _NAMES_A_PARTY],
+            [each for each in usable if self.is_read_only],
+        ):
+            if found:
+                named = [each for each in found if self._kind_of(each) == self.kind]
+                return named[0] if named else found[0] if len(found) == 1 or found[0].is_id else None
+        texts = [each for each in self.arguments if each.phrase in _SEARCH_TEXT and _could_name(each)]
+        return next((each for each in texts if str(each.value).istitle() or looks_like_id(each.value)), None)
+
+    @cached_property
+    def asked_about(self) -> Mention | None:
+        argument = self.looked_up_by
+        if not argument:
+            return None
+        kind = self._kind_of(argument) or self.kind
+        is_id = argument.is_id or argument.is_number or looks_like_id(argument.value) or str(argument.value).isdigit()
+        if is_id and could_be_id(argument.value):
+            return Mention(kind, id=str(argument.value), id_kind=argument.phrase if argument.is_number else "")
+        return Mention(kind, name=str(argument.value))
+
+    @property
+    def owner_of_results(self) -> Mention | None:
+        """What a list belongs to. Words that were only searched for are no entity."""
+        argument = self.looked_up_by
+        if argument and not self.declared:
+            is_party = argument.words[-1] in _NAMES_A_PARTY and self._kind_of(argument) not in ("", self.kind)
+            if not (argument.is_id or argument.is_number or is_party):
+                return None
+        return self.asked_about
+
+    def mentions(self, kind: str) -> bool:
+        nouns = " ".join(map(singular, self.nouns))
+        return bool(kind) and f" {' '.join(map(singular, kind.split()))} " in f" {nouns} "
+
+    def was_given(self, value: Any) -> bool:
+        return any(str(each.value).lower() == str(value).lower() for each in self.arguments)
+
+    def qualifying(self) -> list[Field]:
+        """The arguments that may narrow what a read-only call's result is true of."""
+        return [each for each in self.arguments if self.is_read_only and not _SELECTS.fullmatch(each.phrase)]
+
+    def _is_verb(self, at: int) -> bool:
+        return at in (0, len(self.words) - 1) or self.words[at - 1] in ("or", "and") or self.words[0] not in _WRITES
+
+    @staticmethod
+    def _kind_of(argument: Field) -> str:
+        if argument.is_id or argument.is_number or argument.words[-1] == "name":
+            return argument.kind
+        return "" if argument.phrase in (*_SEARCH_TEXT, "email", "entity", "subject") else singular(argument.phrase)
+
+
+def _could_name(argument: Field) -> bool:
+    if argument.is_id or argument.is_number:
+        return True
+    value = argument.value
+    return isinstance(value, str) and typed(value).type == "text" and bool(key_of(value)) and not is_free_text(value)

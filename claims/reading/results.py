@@ -1,0 +1,167 @@
+"""Reads one tool result: decides what it is about, and hands its records to the record reader."""
+
+import re
+from collections import Counter
+from typing import Any
+
+from claims.reading.calls import ToolCall
+from claims.reading.candidates import Reading
+from claims.reading.envelopes import unwrap
+from claims.reading.fields import Field, carries_errors, fields_of, said, singular, update_time
+from claims.reading.records import Place, RecordReader, TooManyClaims, members_of
+from claims.reading.subjects import Identity, joined, top_identity
+from claims.rules.free_text import is_free_text
+from claims.rules.names import Mention
+from claims.rules.states import Listing
+from claims.rules.values import spoken, typed
+from documents.wording import words_of
+
+SEGMENTER_VERSION = "fields-1"
+_NO_ANSWER = re.compile(
+    r"(?i)\b(?:error|failed|not found|no (?:such|results?|match|data)|unknown|invalid|denied)\b"
+    r"|^(?:ok|none|done|success)\.?$"
+)
+
+
+def read_result(call: ToolCall, result: Any, *, most_claims: int) -> Reading:
+    """`result` is unpacked and scanned."""
+    reader = RecordReader(call, most_claims)
+    payload, key = (None, "") if call.is_thinking else unwrap(said(result), call)
+    try:
+        if (members := members_of(payload)) is not None:
+            _read_list(reader, members, key)
+        elif isinstance(payload, dict):
+            _read_one(reader, fields_of(payload), key, is_listed=False)
+        elif payload is not None:
+            _read_answer(reader, payload)
+    except TooManyClaims:
+        reader.reading.is_cut = True
+    return reader.reading
+
+
+def _read_answer(reader: RecordReader, answer: Any) -> None:
+    """`get_export_limit` may return just 100. Sentences are a prose reader's work."""
+    call, asked = reader.call, reader.call.asked_about
+    if not asked or not call.is_known_to_read or not (field := _named_by_tool(call, asked, answer)):
+        return
+    if isinstance(answer, str) and (is_free_text(answer) or _NO_ANSWER.search(answer) or answer.endswith(".")):
+        return
+    reader.read_fields([field], Place(asked, qualifiers=_qualifiers(call, [], None)))
+
+
+def _read_one(reader: RecordReader, fields: list[Field], key: str, *, is_listed: bool) -> None:
+    call, asked = reader.call, reader.call.asked_about
+    own = top_identity(fields, singular(key) or call.kind, call) if fields else None
+    if not asked and not own:
+        return reader.read_fields(fields, Place(None))
+    prefix: tuple[str, ...] = ()
+    both = joined(asked, own.mention, call) if asked and own else None
+    if own and both:
+        own = Identity(both, own.id_fields, own.name_field)
+    elif own and asked and not is_listed and (call.declared or (not own.mention.id and call.owner_of_results)):
+        # The result is about what was asked, so another name in it belongs to something of that entity's.
+        about = _named_by_tool(call, asked, None) if own.mention.name else None
+        prefix, own = about.words if about else (), None
+    elif own:
+        return _read_records(reader, [(fields, own)], key)
+    if not own:
+        assert asked
+        own = Identity(asked)
+        if key and not singular(key).endswith(asked.kind or call.kind):
+            prefix = tuple(key.split())
+    place = Place(own.mention, words=prefix, qualifiers=_qualifiers(call, fields, own))
+    return reader.read_record(fields, own, place)
+
+
+def _read_list(reader: RecordReader, members: list[Any], key: str) -> None:
+    call = reader.call
+    records = [fields_of(member) for member in members if isinstance(member, dict)]
+    shared = _shared_fields(records)
+    identities = [top_identity(fields, singular(key) or call.kind, call, shared=shared) for fields in records]
+    expects_one = not key and call.nouns[-1:] in ((), (call.kind,))  # the tool's noun is singular
+    if len(members) == len(records) == 1 and (identities[0] or expects_one):
+        return _read_one(reader, records[0], key, is_listed=True)
+    _read_records(reader, [(fields, own) for fields, own in zip(records, identities, strict=True) if own], key)
+    unnamed = iter(identities)
+    rest = [member for member in members if not isinstance(member, dict) or not next(unnamed)]
+    owner = call.owner_of_results
+    if rest:
+        field = Field(key, words_of(key), rest) if key else _named_by_tool(call, owner, rest)
+        place = Place(owner, qualifiers=_qualifiers(call, [], None), listing=Listing.PART)
+        reader.read_fields([field or Field("results", ("results",), rest)], place)
+    return None
+
+
+def _read_records(reader: RecordReader, records: list[tuple[list[Field], Identity]], key: str) -> None:
+    """Records that are entities of their own, and members of whatever was asked about."""
+    call, owner = reader.call, reader.call.owner_of_results
+    repeated = _told_apart(records)
+    for fields, own in records:
+        if carries_errors(fields):
+            continue
+        if owner and call.is_read_only and set(owner.keys).isdisjoint(own.mention.keys):
+            link = Field(key, words_of(key), None) if key else _named_by_tool(call, owner, None)
+            reader.link(link or Field("results", ("results",), None), own.mention, Place(owner), Listing.PART)
+        qualifiers = _qualifiers(call, fields, own)
+        qualifiers |= {f.phrase: _spelled(f) for f in fields if f.key == repeated.get(own.mention.keys[0])}
+        reader.read_record(fields, own, Place(own.mention, qualifiers=qualifiers))
+
+
+def _qualifiers(call: ToolCall, fields: list[Field], own: Identity | None) -> dict[str, str]:
+    """A read-only call's arguments that are not the subject, not paging and not returned."""
+    returned = {field.phrase: field for field in fields}
+    values = {typed(field.value).key for field in fields if field.is_scalar}
+    has_own_id = bool(own and own.id_fields)
+    found = {}
+    for argument in call.qualifying():
+        is_subject = argument is call.looked_up_by and (
+            not has_own_id or call.owner_of_results or argument.words[-1] == "name"
+        )
+        echo = returned.get(argument.phrase)
+        if is_subject or (has_own_id and (argument.is_id or argument.is_number)):
+            continue
+        if not echo and typed(argument.value).key not in values:
+            found[argument.phrase] = _spelled(argument)
+        elif (
+            echo
+            and echo.is_scalar
+            and typed(echo.value).type == "time"
+            and not (own and any(f.is_id for f in own.id_fields))
+        ):
+            # With no id of its own, a record asked for by day is that day's: a fare, a rate, a timetable's row.
+            found[argument.phrase] = _spelled(echo)
+    return found
+
+
+def _told_apart(records: list[tuple[list[Field], Identity]]) -> dict[str, str]:
+    """For each name or number that several different rows have, the first field that tells them apart."""
+    rows: dict[str, list[list[Field]]] = {}
+    for fields, own in records:
+        if not any(field.is_id for field in own.id_fields):
+            rows.setdefault(own.mention.keys[0], []).append(fields)
+    found = {}
+    for name, repeats in rows.items():
+        distinct = list({repr(fields): fields for fields in repeats}.values())
+        values = Counter(key for key, _ in {(f.key, f.value) for fields in distinct for f in fields if f.is_scalar})
+        telling = [
+            f for f in distinct[0] if len(distinct) > 1 and values[f.key] == len(distinct) and not update_time(f)
+        ]
+        if telling:
+            found[name] = min(telling, key=lambda field: not isinstance(field.value, str)).key
+    return found
+
+
+def _shared_fields(records: list[list[Field]]) -> set[str]:
+    if len(records) < 2:
+        return set()
+    counts = Counter((field.key, field.value) for fields in records for field in fields if field.is_id)
+    return {key for (key, _), count in counts.items() if count == len(records) and words_of(key) != ("id",)}
+
+
+def _named_by_tool(call: ToolCall, asked: Mention | None, value: Any) -> Field | None:
+    words = call.nouns[1:] if asked and call.nouns and singular(call.nouns[0]) == asked.kind else call.nouns
+    return Field(" ".join(words), words, value) if words else None
+
+
+def _spelled(field: Field) -> str:
+    return spoken(typed(field.value).shown)

@@ -1,0 +1,111 @@
+"""Stored lines as the API's claim items."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal
+from uuid import UUID
+
+import orjson
+from django.db.models import F, Window
+from django.db.models.functions import RowNumber
+
+from claims.models import Claim
+from claims.rules.settlement import Place
+from claims.rules.states import LineState
+from claims.statements import Json, statement_of
+from documents.citation import Citation
+from documents.quotes import read_units
+from hyperstruck.rows import as_json, fetch
+from hyperstruck.scope import Scope
+
+Detail = Literal["concise", "cited", "full"]
+MOST_HISTORY = 200
+
+# For a query that has `line` and `entity`. Names are joined here because an entity can be renamed.
+ITEM_COLUMNS = """
+line.line, line.revision, line.item::text, entity.id, entity.name, entity.kind, entity.told_apart_by,
+CASE WHEN line.related <> '{}' THEN (
+    SELECT json_object_agg(id, json_build_object('id', id, 'name', name, 'type', kind))::text
+    FROM claims_entity WHERE id = ANY (line.related)) END
+"""
+_PERSONAL = {"value": {"type": "none"}, "statement": "", "citation": None, "related": None}
+
+
+def entity_of(entity_id: UUID, name: str, kind: str, identifier: str) -> Json:
+    entity = {"id": entity_id, "name": name, "type": kind or "entity"}
+    return entity | {"identifier": identifier} if identifier else entity
+
+
+def item_of(row: Sequence[Any]) -> Json:
+    line, revision, stored, entity_id, name, kind, identifier, related = row
+    item: Json = {"id": line, "revision": revision, "entity": entity_of(entity_id, name, kind, identifier)}
+    item |= orjson.loads(stored)
+    item["history"] = []
+    entities = orjson.loads(related) if related else {}
+    for statement in statements_in(item):
+        if "related" in statement:
+            statement["related"] = entities.get(statement["related"])
+    return with_sources(item)
+
+
+def with_sources(item: Json) -> Json:
+    cited = [each for each in statements_in(item) if "document" in each]
+    sources = dict.fromkeys((each["document"]["id"], each["cite"]["step"]) for each in cited)
+    item["sources"] = [{"document_id": document, "step": step} for document, step in sources]
+    return item
+
+
+def statements_in(item: Json) -> list[Json]:
+    return [*([item["current"]] if item["current"] else []), *item["beside"], *item.get("history", ())]
+
+
+def load_items(scope: Scope, line_ids: Iterable[UUID]) -> list[Json]:
+    rows = fetch(
+        f"""SELECT {ITEM_COLUMNS} FROM unnest(%s::uuid[]) WITH ORDINALITY AS wanted(id, position)
+        JOIN claims_line line ON line.agent_id = %s AND line.line = wanted.id
+        JOIN claims_entity entity ON entity.id = line.entity_id ORDER BY position""",
+        [list(line_ids), scope.agent_id],
+    )
+    return list(map(item_of, rows))
+
+
+def add_history(scope: Scope, items: Sequence[Json]) -> None:
+    newest_first = [F("ended_at").desc(), F("id").asc()]
+    ended = Claim.objects.filter(
+        agent_id=scope.agent_id, line__any=[item["id"] for item in items], ended_at__isnull=False
+    )
+    ended = ended.annotate(position=Window(RowNumber(), partition_by="line", order_by=newest_first))
+    history = defaultdict(list)
+    for claim in ended.filter(position__lte=MOST_HISTORY).order_by(*newest_first):
+        history[claim.line].append(statement_of(claim, Place.EARLIER) | {"related": None})
+    for item in items:
+        item["history"] = orjson.loads(as_json(history[item["id"]]))
+
+
+def hide_personal(items: Sequence[Json]) -> None:
+    for statement in (each for item in items for each in statements_in(item) if each.get("is_personal")):
+        statement.update(_PERSONAL)
+
+
+def in_detail(scope: Scope, items: Sequence[Json], detail: Detail | None, *, hides_personal: bool) -> Sequence[Json]:
+    if detail == "full":
+        add_history(scope, items)
+    if hides_personal:
+        hide_personal(items)
+    if detail in ("cited", "full"):
+        _add_excerpts(scope, [each for item in items for each in statements_in(item) if each.get("citation")])
+        return [with_sources(item) for item in items]
+    return list(map(_concise, items))
+
+
+def _concise(item: Json) -> Json:
+    if item["state"] == LineState.CONFLICTING or not item["beside"]:
+        return item
+    return with_sources(item | {"beside": [each for each in item["beside"] if each["place"] != Place.ALSO_ON_RECORD]})
+
+
+def _add_excerpts(scope: Scope, statements: list[Json]) -> None:
+    unit_ids = [Citation(**statement["citation"]).unit_id(scope.agent_id) for statement in statements]
+    units = read_units(unit_ids)
+    for statement, unit_id in zip(statements, unit_ids, strict=True):
+        statement["excerpt"] = units[unit_id]

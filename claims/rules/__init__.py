@@ -1,0 +1,1 @@
+"""Pure functions of plain values: no database and no clock."""

@@ -1,0 +1,48 @@
+"""Decides once, on arrival, whether a claim is in use or waits."""
+
+import re
+
+from claims.rules.states import Cause, Guard, Standing
+
+ROUTE_ATTRIBUTE = "payment route"
+
+_PROTECTED = re.compile(
+    r"\b(?:payee|beneficiary|(?:ship|deliver) to|(?:delivery|shipping)(?: \w+)? address(?:es)?"
+    r"|address(?:es)? (?:for )?(?:delivery|shipping))\b"
+)
+_CONSEQUENTIAL = re.compile(r"\b(?:credit (?:limit|line)|(?:payment|credit) terms?|terms of payment)\b")
+_STRICTNESS = list(Guard)
+
+
+def starting_guard(wording: str) -> Guard:
+    if wording == ROUTE_ATTRIBUTE:
+        return Guard.ROUTE
+    if _PROTECTED.search(wording):
+        return Guard.PROTECTED
+    return Guard.CONSEQUENTIAL if _CONSEQUENTIAL.search(wording) else Guard.NONE
+
+
+def stricter(*guards: Guard) -> Guard:
+    return max(guards, key=_STRICTNESS.index)
+
+
+def admit(*, guard: Guard, is_reachable: bool, changes_value: bool, sources: int) -> tuple[Standing, Cause]:
+    """The first rule that fits decides.
+
+    `changes_value` is whether it would change, end or add to a value in use, and `sources` counts the
+    independent ordinary sources that stand behind it.
+    """
+    if guard == Guard.ROUTE:
+        return Standing.WAITING, Cause.ROUTE
+    if guard == Guard.PROTECTED and changes_value:
+        return Standing.WAITING, Cause.PROTECTED
+    if is_reachable:
+        return Standing.HELD, Cause.REACHABLE
+    if guard == Guard.CONSEQUENTIAL and changes_value and sources < 2:
+        return Standing.HELD, Cause.CONSEQUENTIAL
+    return Standing.IN_USE, Cause.NONE
+
+
+def standing_after_release(*, is_reachable: bool) -> Standing:
+    """An approval is evidence: it cannot change where a value came from."""
+    return Standing.RELEASED if is_reachable else Standing.IN_USE

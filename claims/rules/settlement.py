@@ -1,0 +1,105 @@
+"""The rules of a line: which claim leads, which stand beside it, and which have ended."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from uuid import UUID
+
+from claims.rules.evidence import Evidence, first_moment, last_sighting
+from claims.rules.states import ConflictKind, LineState, Listing, Standing
+from claims.rules.support import Weight, weigh
+from hyperstruck.purposes import Purpose
+
+
+class Place(StrEnum):
+    LEADS = "leads"
+    ONE_OF_SEVERAL = "one_of_several"
+    ALSO_ON_RECORD = "also_on_record"
+    REFERENCE = "reference"
+    WAITING = "waiting"
+    HELD = "held"
+    REJECTED = "rejected"
+    EARLIER = "earlier"
+
+
+@dataclass(frozen=True, slots=True)
+class Settlement:
+    state: LineState
+    conflict: ConflictKind | None
+    places: dict[UUID, Place]  # in the order in which they are shown
+    weights: dict[UUID, Weight]
+    queued: set[UUID]
+    has_reference: bool
+
+
+_SEES = {
+    Purpose.STEER: {Standing.IN_USE, Standing.WAITING},
+    Purpose.READ: {Standing.IN_USE, Standing.WAITING, Standing.RELEASED},
+    Purpose.CURATE: set(Standing),
+}
+PURPOSES = tuple(_SEES)
+
+
+def settle(claims: Sequence[Evidence], *, is_many_valued: bool, purpose: Purpose) -> Settlement:
+    """Settles one line on only the evidence that `purpose` may see, so the result can leak no other."""
+    has_reference = any(claim.standing == Standing.RELEASED for claim in claims)
+    by_standing: dict[str, list[Evidence]] = {standing: [] for standing in Standing}
+    for claim in sorted(claims, key=_oldest_first):
+        if claim.standing in _SEES[purpose]:
+            by_standing[claim.standing].append(claim)
+    in_use, released = by_standing[Standing.IN_USE], by_standing[Standing.RELEASED]
+    held, waiting = by_standing[Standing.HELD], by_standing[Standing.WAITING]
+
+    # Each group is weighed alone: a reachable claim never ends an ordinary one. Free text that its
+    # source has rewritten stops waiting; anything else waits until someone decides.
+    weights = weigh(in_use) | weigh(released) | weigh([claim for claim in held if claim.is_quiet])
+    ended = {claim_id for claim_id, weight in weights.items() if weight.ended_at}
+    live = [claim for claim in in_use if claim.id not in ended]
+    is_many = is_many_valued or any(b.last.listing != Listing.ALONE for claim in live for b in claim.backings)
+    ranked, disagree = (live, False) if is_many else _rank(live, weights)
+
+    beside = Place.ONE_OF_SEVERAL if is_many else Place.ALSO_ON_RECORD
+    places = {claim.id: beside if at else Place.LEADS for at, claim in enumerate(ranked)}
+    for group, place in (
+        (waiting, Place.WAITING),
+        (released[::-1], Place.REFERENCE),
+        (held[::-1], Place.HELD),
+        (by_standing[Standing.REJECTED][::-1], Place.REJECTED),
+    ):
+        places |= {claim.id: place for claim in group if claim.id not in ended}
+    places |= dict.fromkeys(sorted(ended), Place.EARLIER)
+
+    conflict = ConflictKind.PROTECTED_CHANGE if waiting else ConflictKind.READERS_DISAGREE if disagree else None
+    is_answered = bool(live or released)
+    state = LineState.CONFLICTING if conflict else LineState.SETTLED if is_answered else LineState.UNANSWERED
+    values = set() if is_many else {claim.value_key for claim in live}
+    queued = {c.id for c in held if c.id not in ended and (not c.is_quiet or values - {c.value_key})}
+    return Settlement(state, conflict, places, weights, queued, has_reference)
+
+
+def _oldest_first(claim: Evidence) -> tuple[object, ...]:
+    return first_moment(claim), claim.backings[0].last.citation.unit_index, claim.value_key
+
+
+def _rank(live: list[Evidence], weights: dict[UUID, Weight]) -> tuple[list[Evidence], bool]:
+    """The values of a line that holds one, the leader first, and whether they are in conflict."""
+    if len(live) < 2:
+        return live, False
+    latest = {claim.id: last_sighting(weights[claim.id].behind).moment for claim in live}
+    newest_first = sorted(live, key=lambda claim: latest[claim.id], reverse=True)
+    established = [claim for claim in live if weights[claim.id].is_established]
+    if not established:
+        return newest_first, latest[newest_first[0].id] == latest[newest_first[1].id]  # one result gave both
+
+    # A rival needs strictly more independent sources, so a tie goes to the value that was there first.
+    most = max(weights[claim.id].independent_sources for claim in live)
+    holders = [claim for claim in established if weights[claim.id].independent_sources == most]
+    leader = holders[0] if holders else newest_first[0]
+    rivals = [claim for claim in newest_first if claim is not leader]
+    once_behind = {backing.source for backing in leader.backings}
+    for rival in rivals:
+        weight = weights[rival.id]
+        is_linked = any(backing.source in once_behind for backing in weight.behind)
+        if is_linked and weight.since > weights[leader.id].since:
+            return [rival, *(claim for claim in newest_first if claim is not rival)], True
+    return [leader, *rivals], False

@@ -1,0 +1,126 @@
+"""Typed values, which compare by meaning."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from claims.rules import times
+from documents.wording import vocabulary
+
+Scalar = str | int | float | bool
+LONGEST_VALUE = 2000
+
+_SCALES = {"k": 3, "thousand": 3, "m": 6, "mn": 6, "million": 6, "b": 9, "bn": 9, "billion": 9}
+_SYMBOLS = {"$": "", "¥": "", "€": "EUR", "£": "GBP", "₹": "INR", "us$": "USD", "a$": "AUD", "au$": "AUD"}
+_SYMBOLS |= {"nz$": "NZD", "c$": "CAD", "ca$": "CAD", "s$": "SGD", "hk$": "HKD", "r$": "BRL"}
+_CODES = vocabulary("usd eur gbp aud nzd cad chf jpy cny inr sgd hkd sek nok dkk pln czk zar brl mxn krw aed")
+_CURRENCY = "|".join([*map(re.escape, sorted(_SYMBOLS, key=len, reverse=True)), *sorted(_CODES)])
+# "1.234" is read as a decimal point. A decimal comma counts only where it cannot be a thousands separator.
+DIGITS = (
+    r"(?:(?P<comma>(?:[0-9]{1,3}(?:[. ][0-9]{3}){1,5}|[0-9]{1,15}),[0-9]{1,2}(?![0-9,]))"
+    r"|(?P<point>(?:[1-9][0-9]{0,2}(?:,[0-9]{3}){1,5}|[0-9]{1,15})(?:\.[0-9]{1,15})?))"
+    r"(?: ?(?P<scale>thousand|million|billion|bn|mn|k|(?-i:[MB]))\b)?"
+)
+_AMOUNT = re.compile(
+    rf"(?P<minus>-)?(?:(?P<before>{_CURRENCY}) ?)?(?P<inner_minus>-)?{DIGITS}"
+    rf"(?: ?(?P<after>{_CURRENCY})|(?P<unit> ?%| ?[^\W\d_]{{1,20}}))?",
+    re.IGNORECASE | re.ASCII,
+)
+_GLUED_UNITS = vocabulary("% kg g mg lb km m cm mm ml l ms s h kb mb gb tb")
+_CODE_WORDS = vocabulary("id ids number no code zip postcode phone mobile fax four sku ref reference version")
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    shown: dict[str, Any]  # as the API gives it
+    key: str  # equal for values that mean the same
+
+    @property
+    def type(self) -> str:
+        return str(self.shown["type"])
+
+
+def typed(raw: Scalar, *, last_word: str = "") -> Value:
+    """`last_word` ends the field's name: a postcode or a phone number is made of digits but is no amount."""
+    if isinstance(raw, bool):
+        return Value({"type": "boolean", "text": str(raw).lower()}, f"text:{str(raw).lower()}")
+    if not isinstance(raw, str):
+        return Value({"type": "number", "number": raw}, f"text:{plain_number(Decimal(repr(raw)))}")
+    text = raw.strip()
+    if text.lower() in ("true", "false"):
+        return typed(text.lower() == "true")
+    if len(text) <= 60 and any(map(str.isdigit, text)):
+        spaced = " ".join(text.split())
+        if value := _time(spaced) or (None if last_word in _CODE_WORDS else _amount(spaced)):
+            return value
+    return as_text(text)
+
+
+def as_text(text: str, *, kind: str = "text") -> Value:
+    key = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    shown = text if len(text) <= LONGEST_VALUE else f"{text[:LONGEST_VALUE]}…"
+    return Value({"type": kind, "text": shown}, f"text:{key}")
+
+
+def written(shown: dict[str, Any]) -> str:
+    """The value as its source wrote it."""
+    return str(shown.get("text", shown.get("number", "")))
+
+
+def spoken(shown: dict[str, Any]) -> str:
+    """The value for a reader: as written, unless that is a machine's spelling of a time."""
+    if shown["type"] == "time" and shown["text"].startswith("/"):
+        return str(shown["time"]).removesuffix("T00:00:00Z")
+    return written(shown)
+
+
+def plain_number(number: Decimal) -> str:
+    return f"{number.normalize() + 0:f}"
+
+
+def number_of(match: re.Match[str]) -> Decimal:
+    """Reads a match of a pattern that holds DIGITS."""
+    comma, point = match["comma"], match["point"]
+    digits = re.sub("[. ]", "", comma).replace(",", ".") if comma else point.replace(",", "")
+    return Decimal(digits).scaleb(_SCALES.get((match["scale"] or "").lower(), 0))
+
+
+def _time(text: str) -> Value | None:
+    if moment := times.moment_of(text):
+        stamp = moment.replace(microsecond=0).isoformat().replace("+00:00", "Z")
+        return Value({"type": "time", "text": text, "time": stamp}, f"time:{stamp.removesuffix('T00:00:00Z')}")
+    if day := times.day_of(text):
+        stamp_if_dated = {} if day.startswith("-") else {"time": f"{day}T00:00:00Z"}
+        return Value({"type": "time", "text": text} | stamp_if_dated, f"time:{day}")
+    if clock := times.clock_of(text):
+        return Value({"type": "time", "text": text}, f"time:{clock}")
+    return None
+
+
+def _amount(text: str) -> Value | None:
+    match = _AMOUNT.fullmatch(text)
+    if not match or re.match(r"0\d", text):  # leading zeros make a code
+        return None
+    number = number_of(match) * (-1 if match["minus"] or match["inner_minus"] else 1)
+    unit, currency = match["unit"] or "", (match["after"] or match["before"] or "").lower()
+    if currency and unit.lower().strip() in _SCALES:
+        number, unit = number.scaleb(_SCALES[unit.lower().strip()]), ""
+    is_glued = (unit and unit[0] != " " and unit.lower() not in _GLUED_UNITS) or (match["scale"] and " " not in text)
+    if (currency and unit) or (is_glued and not currency):  # "12B" is a seat
+        return None
+    shown = {"text": text, "number": int(number) if number == int(number) and abs(number) < 2**63 else float(number)}
+    key = plain_number(number)
+    if currency:
+        code = _SYMBOLS.get(currency, currency.upper())
+        return Value(
+            {"type": "money", **shown} | ({"currency": code} if code else {}), f"money:{key} {code or currency}"
+        )
+    if unit := unit.strip():
+        return Value({"type": "quantity", **shown, "unit": unit}, f"quantity:{key} {_singular(unit.lower())}")
+    return Value({"type": "number", **shown}, f"text:{key}")
+
+
+def _singular(unit: str) -> str:
+    return unit.removesuffix("s") if len(unit) > 2 else unit

@@ -1,0 +1,18 @@
+"""The words by which a question and a line are compared."""
+
+from claims.rules.names import tokens_of
+from documents.wording import vocabulary
+
+COMMON = vocabulary(
+    "a about an and are as at be by can did do does for from has have how i in is it its me my of on or our s"
+    " tell that the their this to us was we what when where which who with you your"
+)
+
+
+def search_words(text: str) -> list[str]:
+    words = (token.piece.lstrip(".")[:40] for token in tokens_of(text))
+    return list(dict.fromkeys(_without_plural(word) for word in words if word not in COMMON))
+
+
+def _without_plural(word: str) -> str:
+    return word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith("ss") else word

@@ -1,0 +1,97 @@
+"""A claim as the API shows it."""
+
+from typing import Any
+
+from claims.models import Attribute, Claim
+from claims.rules.evidence import Backing, Sighting, first_moment, last_sighting
+from claims.rules.settlement import Place
+from claims.rules.states import Cause, Guard, Standing
+from claims.rules.times import spoken_date
+from claims.rules.values import written
+
+Json = dict[str, Any]
+
+_LABELS = {
+    Place.ALSO_ON_RECORD: "Also on record, {}",
+    Place.REFERENCE: "Reference material, {}",
+    Place.HELD: "Held, {}",
+    Place.REJECTED: "Rejected, {}",
+    Place.EARLIER: "Earlier, until {}",
+}
+_UNSHOWN = {"type": "none"}
+
+
+def statement_of(claim: Claim, place: Place, behind: list[Backing] | None = None) -> Json:
+    """It cites the latest word of the sources that are `behind` it, or else of all that ever were."""
+    seen = last_sighting(behind or claim.backings)
+    statement = {
+        "id": claim.id,
+        "value": claim.value,
+        "statement": f"{claim.wording}: {written(claim.value)}",
+        "valid_from": first_moment(claim).at,
+        "recorded_at": claim.recorded_at,
+        "support": sum(backing.passages for backing in claim.backings),
+        "label": _label(claim, place, seen),
+        "place": place.value,
+        "source": seen.origin.label,
+        "source_count": len(behind or claim.backings),
+        "observed_at": seen.moment.at,
+        "document": {
+            "id": seen.document_id,
+            "kind": "tool_result",
+            "title": seen.origin.tool,
+            "author": seen.origin.author or None,
+            "channel": seen.origin.channel,
+            "date": seen.moment.at,
+        },
+        "cite": {"step": seen.moment.step},
+        "citation": seen.citation,
+    }
+    marks = {
+        "valid_until": claim.ended_at,
+        "ended_because": "changed" if claim.ended_at else None,
+        "related": claim.related_id,
+        "is_reachable": claim.is_reachable,
+        "is_personal": claim.is_personal,
+        "is_held": claim.standing in (Standing.HELD, Standing.WAITING, Standing.REJECTED),
+    }
+    return statement | {name: mark for name, mark in marks.items() if mark}
+
+
+def notice_of(claim: Claim) -> Json:
+    """All that an agent is told of a route or a protected change that waits. A repeat changes none of it."""
+    since = min(claim.backings, key=lambda backing: backing.first)
+    origin, is_route = since.last.origin, claim.cause == Cause.ROUTE
+    # A site's name is its owner's to choose, and a declared source's is the caller's.
+    source = "an outside source" if origin.source.startswith("outside:") else origin.label
+    notice = {
+        "id": claim.id,
+        "value": claim.value if is_route else _UNSHOWN,
+        "statement": f"{claim.attribute}: {written(claim.value)}" if is_route else "",
+        "valid_from": since.first.at,
+        "recorded_at": claim.recorded_at,
+        "support": 1,
+        "label": _label(claim, Place.WAITING, since.last),
+        "place": Place.WAITING.value,
+        "source": source if is_route else origin.delivered_by,
+        "observed_at": since.first.at,
+    }
+    return notice | {name: True for name in ("is_reachable", "is_personal") if getattr(claim, name)}
+
+
+def attribute_of(attribute: Attribute) -> Json:
+    nature = "reading" if attribute.is_reading else "standing"
+    return {
+        "id": attribute.id,
+        "name": attribute.name,
+        "kind": "reading" if attribute.is_reading else "value",
+        "nature": nature,
+        "protected": attribute.guard in (Guard.PROTECTED, Guard.ROUTE),
+    }
+
+
+def _label(claim: Claim, place: Place, seen: Sighting) -> str | None:
+    if place == Place.WAITING:
+        words = "Not confirmed" if claim.cause == Cause.ROUTE else "Held for a person"
+        return f"{words}, {spoken_date(first_moment(claim).at)}"
+    return _LABELS[place].format(spoken_date(claim.ended_at or seen.moment.at)) if place in _LABELS else None
