@@ -1,0 +1,1 @@
+"""Pages and forms. No rule lives here."""

@@ -1,0 +1,38 @@
+"""Errors as a page for a browser, and as JSON for anything else."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from hyperstruck.api.base import refuse, reply
+from hyperstruck.errors import NotFound
+
+
+def error_page(request: HttpRequest, status: int, message: str) -> HttpResponse:
+    titles = {400: "Bad request", 403: "Not allowed", 404: "Not found"}
+    context = {"title": titles.get(status, "Something went wrong"), "message": message}
+    return render(request, "error.html", context, status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _error(request, 400, "The request is too large, has too many fields, or is for a host not served here.")
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    refusal = NotFound("There is nothing at this address.")
+    return error_page(request, 404, str(refusal)) if _is_browser(request) else refuse(request, refusal)
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return _error(request, 403, "The form has expired, and nothing was changed. Reload the page and try again.")
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return _error(request, 500, "The server could not answer. Its log shows where it failed.")
+
+
+def _error(request: HttpRequest, status: int, message: str) -> HttpResponse:
+    return error_page(request, status, message) if _is_browser(request) else reply({"detail": message}, status)
+
+
+def _is_browser(request: HttpRequest) -> bool:
+    return "text/html" in request.headers.get("Accept", "") or "HX-Request" in request.headers

@@ -1,0 +1,47 @@
+"""What a person needs in order to judge one claim."""
+
+from typing import Any
+
+from claims.models import Claim, Decision, Support
+from claims.queues import subject_name
+from claims.rules.evidence import last_sighting
+from claims.rules.states import Standing
+from documents.quotes import read_around
+from hyperstruck.models import User
+from hyperstruck.purposes import Purpose
+from hyperstruck.scope import Scope
+
+_MOST_SUPPORTS = 20
+
+
+def evidence_for(scope: Scope, claim: Claim) -> dict[str, Any]:
+    seen = last_sighting(claim.backings)
+    # The fields around it may be held or personal, so only a curator is shown them.
+    each_side = 3 if scope.purpose == Purpose.CURATE else 0
+    before, cited, after = read_around(claim.agent_id, seen.citation.unit_id(claim.agent_id), each_side=each_side)
+    return {
+        "claim": claim,
+        "subject": subject_name(claim),
+        "seen": seen,
+        "passage": {"before": before, "cited": cited, "after": after},
+        "other_sources": [b.last.origin.label for b in claim.backings if b.source != seen.origin.source],
+    }
+
+
+def record_of(claim: Claim) -> dict[str, Any]:
+    supports = Support.objects.filter(agent_id=claim.agent_id, claim=claim).select_related("run")
+    decisions = list(Decision.objects.filter(agent_id=claim.agent_id, claim=claim).order_by("at"))
+    people = User.objects.in_bulk([decision.actor_id for decision in decisions if decision.actor_id])
+    return {
+        "supports": list(supports.order_by("-said_at")[:_MOST_SUPPORTS]),
+        "support_count": supports.count(),
+        "decisions": [(decision, people.get(decision.actor_id)) for decision in decisions],
+    }
+
+
+def badge_of(claim: Claim) -> str:
+    if claim.route:
+        return "not_confirmed"
+    if claim.ended_at:
+        return "ended"
+    return {Standing.IN_USE: "", Standing.WAITING: "held"}.get(Standing(claim.standing), claim.standing)

@@ -1,0 +1,63 @@
+from datetime import datetime
+from typing import Any
+
+from django import template
+
+from claims.recall import display
+from claims.rules.settlement import Place
+from claims.rules.times import spoken_date
+from claims.rules.values import spoken
+
+register = template.Library()
+register.filter("exposed", display.exposed)
+
+# Each state has one word, one colour and one icon.
+_BADGES = {
+    "settled": ("Settled", "good", "M3 8.5l3.5 3.5L13 4.5"),
+    "released": ("Released", "good", "M3.5 7.5h9v6h-9zM5.5 7.5V5a2.5 2.5 0 0 1 4.9-.7"),
+    "held": ("Held", "wait", "M5.5 3.5v9M10.5 3.5v9"),
+    "conflicting": ("Conflicting", "stop", "M8 14V9L3 3.5M8 9l5-5.5M3 7V3.5h3.5M13 7V3.5H9.5"),
+    "not_confirmed": ("Not confirmed", "stop", "M8 2l6.5 11.5h-13zM8 6.5v3M8 11.5v.1"),
+    "unanswered": ("Unanswered", "ask", "M5.5 5.5a2.5 2.5 0 1 1 3.5 2.3c-.7.4-1 .9-1 1.7M8 12.5v.1"),
+    "ended": ("Ended", "muted", "M4 4h8v8H4z"),
+    "rejected": ("Rejected", "muted", "M4 4l8 8M12 4l-8 8"),
+    "reachable": ("Anyone could write this", "wait", "M8 1.5a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13zM8 4.5v4M8 11v.1"),
+}
+
+
+@register.inclusion_tag("parts/badge.html")
+def badge(state: str) -> dict[str, Any]:
+    return dict(zip(("word", "tone", "icon"), _BADGES.get(state, ()), strict=False))
+
+
+@register.filter
+def shown(value: dict[str, Any]) -> str:
+    return display.exposed(spoken(value))
+
+
+@register.filter
+def day(moment: datetime | str) -> str:
+    return spoken_date(datetime.fromisoformat(moment) if isinstance(moment, str) else moment)
+
+
+@register.filter
+def day_and_time(moment: datetime) -> str:
+    return f"{spoken_date(moment)}, {moment:%H:%M} UTC"
+
+
+@register.filter
+def channel(name: str) -> str:
+    return {"api": "an API", "mcp": "an MCP server", "web": "the web", "unknown": "an unknown channel"}.get(
+        name, name.replace("_", " ")
+    )
+
+
+@register.filter
+def pairs(mapping: dict[str, str]) -> list[tuple[str, str]]:
+    """A template's `.items` would find a qualifier of that name first."""
+    return list(mapping.items())
+
+
+@register.filter
+def in_use(statements: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [each for each in statements if each["place"] in (Place.LEADS, Place.ONE_OF_SEVERAL)]
