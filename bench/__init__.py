@@ -1,0 +1,1 @@
+"""Benchmarks and measurements. Each starts its own installation on loopback."""

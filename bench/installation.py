@@ -1,0 +1,117 @@
+"""A real installation in a folder of its own, and a plain HTTP client for it."""
+
+import http.client
+import json
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+MANAGE = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
+PASSWORD = "a long enough phrase"
+ALL_SCOPES = "agents:read,agents:write,claims:read,claims:curate"
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+@dataclass
+class Installation:
+    home: Path
+    port: int = field(default_factory=free_port)
+    settings: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def environment(self) -> dict[str, str]:
+        # Whatever servers the shell names, these runs must use their own.
+        theirs = ("DATABASE_URL", "REDIS_URL", "HYPERSTRUCK_APP_DATABASE_URL", "DJANGO_SETTINGS_MODULE")
+        inherited = {name: value for name, value in os.environ.items() if name not in theirs}
+        return inherited | {"HYPERSTRUCK_HOME": str(self.home), "HYPERSTRUCK_PASSWORD": PASSWORD, **self.settings}
+
+    def run(self, *arguments: str) -> "subprocess.CompletedProcess[str]":
+        return subprocess.run([*MANAGE, *arguments], env=self.environment, capture_output=True, text=True, timeout=300)
+
+    @contextmanager
+    def up(self, *arguments: str) -> Iterator[tuple["subprocess.Popen[str]", str]]:
+        """Yields the launcher and what it printed, once it is ready."""
+        command = [*MANAGE, "up", f"--port={self.port}", *arguments]
+        with subprocess.Popen(
+            command, env=self.environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        ) as process:
+            try:
+                printed = ""
+                for line in process.stdout or ():
+                    printed += line
+                    if "Ctrl-C" in line:
+                        break
+                else:
+                    raise RuntimeError(f"It did not start:\n{printed}")
+                yield process, printed
+            finally:
+                process.terminate()
+
+    def client(self, agent: str, scopes: str = "agents:read,agents:write,claims:read") -> "Client":
+        made = self.run("createkey", "--org=Bench", "--name=Bench", f"--agent={agent}", f"--scopes={scopes}")
+        made.check_returncode()
+        return Client(self.port, made.stdout.strip(), agent)
+
+
+@contextmanager
+def fresh_installation() -> Iterator[Installation]:
+    with tempfile.TemporaryDirectory(prefix="hyperstruck-") as home:
+        installation = Installation(Path(home))
+        with installation.up():
+            installation.run("createorg", "Bench", "--owner=owner@example.com").check_returncode()
+            yield installation
+
+
+class Client:
+    def __init__(self, port: int, key: str, agent: str) -> None:
+        self.port, self.key, self.agent = port, key, agent
+        self._connection, self._used_at = http.client.HTTPConnection("127.0.0.1", port, timeout=120), 0.0
+
+    def send(self, path: str, body: object = None) -> bytes:
+        if time.monotonic() - self._used_at > 10:
+            self._connection.close()  # the server may have closed it
+        headers = {"Authorization": f"Bearer {self.key}", "Content-Type": "application/json"}
+        content = None if body is None else json.dumps(body).encode()
+        self._connection.request("POST" if content else "GET", path, content, headers)
+        response = self._connection.getresponse()
+        answer, self._used_at = response.read(), time.monotonic()
+        if response.status >= 300:
+            raise RuntimeError(f"{path} answered {response.status}: {answer[:300]!r}")
+        return answer
+
+    def ask(self, path: str, body: object = None) -> Any:
+        return json.loads(self.send(path, body))
+
+    def agent_path(self) -> str:
+        return f"/agents/{self.ask('/agents')['items'][0]['id']}"
+
+    def everything(self, path: str) -> Iterator[Any]:
+        cursor = ""
+        while cursor is not None:
+            page = self.ask(f"{path}{'&' if '?' in path else '?'}limit=200&cursor={quote(cursor)}")
+            yield from page["items"]
+            cursor = page.get("cursor") or page.get("next_cursor")
+
+    def observe(self, episode: object) -> None:
+        self.send("/observe", {"agent_name": self.agent, "episode": episode})
+
+    def wait_for(self, run_id: str, seconds: float = 1800) -> Any:
+        deadline = time.monotonic() + seconds
+        while (status := self.ask(f"/learning-runs/{quote(run_id)}/status"))["state"] != "finished":
+            if status["state"] == "failed" or time.monotonic() > deadline:
+                raise RuntimeError(f"The run did not finish: {status}")
+            time.sleep(0.05)
+        return status
