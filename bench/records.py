@@ -39,28 +39,41 @@ class Memory:
             self.lines[item["entity"]["id"]].append(item)
 
     def fate(self, entity_id: str, path: list[str], value: Any) -> str:
-        """Follows the path from the entity, along links. The field's own words must be on the line too."""
-        wanted, field = typed(value), [word for word in words_of(path[-1]) if not word.isdigit()]
+        """Follows the path from the entity, along links: found, held or missing, whichever is best."""
         entity = self.entities[entity_id]
         if len(path) == 1 and str(value) in (entity.get("identifier"), entity["name"]):
             return "found"
         fates = {"missing"}
         for item in self.lines[entity_id]:
-            attribute = item["attribute"]["name"].split()
             for statement in statements(item):
-                text, held = written(statement["value"]), "held" if statement.get("is_held") else "found"
-                is_under = set(words_of(path[0])) <= set(attribute)
-                if attribute == ["payment", "route"] and ("account" in field or "sort" in field):
-                    fates.add("held")
-                elif (is_under and set(field) <= set(attribute) and typed(text).key == wanted.key) or (
-                    is_under
-                    and (f"{' '.join(field)}: {spoken(wanted.shown)}" in text or value in item["qualifiers"].values())
-                ):
-                    fates.add(held)
-                elif is_under and statement.get("related") and len(path) > 1:
-                    rest = path[2:] if path[1] == text and path[2:] else path[1:]
-                    fates.add(self.fate(statement["related"]["id"], rest, value))
+                if says(item, statement, path, value):
+                    fates.add("held" if statement.get("is_held") else "found")
+                elif statement.get("related") and len(path) > 1 and is_under(item, path):
+                    is_keyed_by_id = path[1] == written(statement["value"]) and path[2:]
+                    fates.add(self.fate(statement["related"]["id"], path[2 if is_keyed_by_id else 1 :], value))
         return min(fates)
+
+
+def is_under(item: Any, path: list[str]) -> bool:
+    return set(words_of(path[0])) <= set(item["attribute"]["name"].split())
+
+
+def says(item: Any, statement: Any, path: list[str], value: Any) -> bool:
+    """The value alone is not enough: the field's own words must be on the line, or in the item."""
+    wanted, text = typed(value), written(statement["value"])
+    attribute, field = set(item["attribute"]["name"].split()), [w for w in words_of(path[-1]) if not w.isdigit()]
+    if attribute == {"payment", "route"}:
+        return "account" in field or "sort" in field
+    if wanted.type == "time" and len(path) == 1:
+        # A second spelling of one date, or the record's update time, which is kept as the source's time.
+        is_twin = attribute <= set(field) and typed(text).key == wanted.key
+        if is_twin or typed(statement["observed_at"]).key == wanted.key:
+            return True
+    return is_under(item, path) and (
+        (set(field) <= attribute and typed(text).key == wanted.key)
+        or f"{' '.join(field)}: {spoken(wanted.shown)}" in text
+        or value in item["qualifiers"].values()
+    )
 
 
 def score(client: Client, folder: Path, *, show_misses: bool) -> list[Any]:

@@ -58,7 +58,10 @@ def observe(run: ScannedRun, *, scope: Scope, delivered_by: str) -> Observed:
             origin = _origin(step, is_open, masker, delivered_by)
             observed.drafts.append(draft := _draft(step, reading, origin, masker, scope))
             observed.observations += _judged(run, step, reading, draft, origin, trail, masker, is_open)
-        trail.take_in(step.result if is_open else free_text_in(step.result))
+        if is_open:
+            trail.take_in(step.result)
+        elif step.went_well and not call.is_thinking:  # an ordinary tool's error message is its own word
+            trail.take_in(free_text_in(step.result))
     return observed
 
 

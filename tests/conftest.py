@@ -1,0 +1,49 @@
+"""Real PostgreSQL, as the application's role, and real Redis.
+
+Tests commit for real and nothing is flushed: each has an organization of its own.
+"""
+
+import shutil
+
+import pytest
+from hypothesis import settings
+
+from hyperstruck.home import home
+from hyperstruck.launcher.downloads import ensure_embedding_model
+from hyperstruck.launcher.services import serving
+from hyperstruck.models import Role
+from tests.people import AgentKey, Member, new_organization
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
+settings.load_profile("seeded")
+
+
+def pytest_unconfigure():
+    shutil.rmtree(home())
+
+
+@pytest.fixture(scope="session")
+def services(django_db_blocker):
+    with django_db_blocker.unblock(), serving():
+        ensure_embedding_model()
+        yield
+
+
+@pytest.fixture
+def org(services):
+    return new_organization()
+
+
+@pytest.fixture
+def agent(org):
+    return AgentKey(org, "billing")
+
+
+@pytest.fixture
+def curator(org, agent):
+    return Member(org, Role.CURATOR, agent)
+
+
+@pytest.fixture
+def viewer(org, agent):
+    return Member(org, Role.VIEWER, agent)

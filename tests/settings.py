@@ -1,0 +1,11 @@
+import os
+import tempfile
+
+# The tests use only the servers that they start, whatever the shell names.
+for name in ("DATABASE_URL", "REDIS_URL", "HYPERSTRUCK_APP_DATABASE_URL"):
+    os.environ.pop(name, None)
+os.environ["HYPERSTRUCK_HOME"] = tempfile.mkdtemp(prefix="hyperstruck-tests-")
+
+from hyperstruck.settings import *  # noqa: E402, F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
