@@ -29,6 +29,8 @@ _SHAPES = [
         rf"\b{_ACCOUNT}{_NUMBER}\D{{1,20}}{_BANK_CODE}",
         rf"\b(?:bank|pay|payments?|remit|wire|transfer|deposit|send)\b[^\d\n]{{0,40}}\b{_ACCOUNT}{_NUMBER}",
         r"(?<![\w-])(?P<code>\d{3}-\d{3}|\d\d-\d\d-\d\d)[ /,]{1,3}(?P<number>\d{6,10}|\d{4} \d{4})(?![\w-])",
+        rf"\b(?:ach|aba|wire|eft)\W{{1,3}}(?P<code>\d{{9}})[ /,]{{1,3}}{_NUMBER}",
+        rf"\b{_ACCOUNT}{_NUMBER} (?:at|with) (?-i:[A-Z])",
         r"(?<![\w-])(?P<number>\d\d-\d{4}-\d{7}-\d{2,3})(?![\w-])",
         r"\bpay ?id\b(?: is)?[\s:=]{1,3}(?P<number>[\w.+-]{1,64}@[\w.-]{1,200}\w|\+?\d(?:[ -]?\d){7,14})",
         r"\b(?P<number>0x[0-9a-f]{40})\b",
@@ -48,8 +50,18 @@ def squashed(number: str) -> str:
     return re.sub(r"[\W_]", "", number).lower()
 
 
+def ending_of(number: str) -> str:
+    return re.sub("[^0-9A-Za-z]", "", number)[-4:]
+
+
 def ends(number: str) -> str:
-    return f"Ends {re.sub('[^0-9A-Za-z]', '', number)[-4:]}"
+    return f"Ends {ending_of(number)}"
+
+
+def possible_endings(text: str) -> set[str]:
+    """Of whatever in the text could be a route that is known from elsewhere."""
+    handles = [token for token in _TOKEN.findall(text) if "@" in token] if "@" in text else []
+    return set(map(ending_of, _DIGIT_RUN.findall(text) + handles))
 
 
 def find_routes(text: str) -> list[RouteInText]:

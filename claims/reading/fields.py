@@ -16,7 +16,7 @@ from documents.scan import has_marker
 from documents.wording import Words, vocabulary, words_of
 
 _UNSAID = vocabulary("null undefined n/a - -- nan 00000000-0000-0000-0000-000000000000") | {""}
-_ID_WORDS = vocabulary("id uuid guid sid identifier")
+_ID_WORDS = vocabulary("id uuid guid uid sid identifier")
 _NUMBER_WORDS = vocabulary("number no num code ref reference key sku")
 # These ids name a registration or a request. Nothing will ever be known about them.
 _NOT_AN_ENTITY = vocabulary(
@@ -27,12 +27,15 @@ _UPDATED = vocabulary("updated modified edited changed update")
 _WHEN = vocabulary("at on date time datetime utc last string timestamp system ts")
 _BOOKKEEPING = re.compile(
     r"(?:has )?(?:validation )?(?:errors|warnings)|has error|status attribute string|etag|typename|livemode"
-    r"|odata .*|(?:x )?(?:request|trace|correlation) id|response metadata"
+    r"|odata .*|(?:x )?(?:request|trace|correlation) id|response metadata|(?:.* )?sync token|self|resource type"
+    r"|(?:hs )?lastmodifieddate|system modstamp"
 )
 _READING = re.compile(
     r"\b(?:balance|outstanding|remaining|left|available|availability|stock|inventory|on hand|usage|owing"
     r"|(?:amount|total) due|due amount|temperature)\b"
 )
+_LABELS = ("name", "key", "field", "attribute")
+_BAGS = ("properties", "fields", "attributes", "relationships")
 _TWIN_ENDINGS = vocabulary("string formatted text str display iso")
 
 
@@ -73,12 +76,41 @@ def said(value: Any) -> Any:
     """Without nulls, blanks, markers and empty containers. None if nothing is left."""
     if isinstance(value, dict):
         kept = {key: said(item) for key, item in value.items() if words_of(key) and not has_marker(key)}
-        return {key: item for key, item in kept.items() if item is not None} or None
+        return _unbagged({key: item for key, item in kept.items() if item is not None}) or None
     if isinstance(value, list):
-        return [item for item in map(said, value) if item is not None] or None
+        items = [item for item in map(said, value) if item is not None]
+        return _as_fields(items) or items or None
     if isinstance(value, str):
         return None if value.strip().lower() in _UNSAID or has_marker(value) else value.strip()
     return value
+
+
+def _as_fields(items: list[Any]) -> dict[str, Any] | None:
+    """Custom fields and tags come as a list of {"name": ..., "value": ...}."""
+    pairs = [
+        {words_of(k)[-1]: v for k, v in item.items()} for item in items if isinstance(item, dict) and len(item) == 2
+    ]
+    names = [next((pair[label] for label in _LABELS if label in pair), None) for pair in pairs if "value" in pair]
+    if len(names) < len(items) or not all(isinstance(name, str) and words_of(name) for name in names):
+        return None
+    fields = {str(name): pair["value"] for name, pair in zip(names, pairs, strict=True)}
+    return fields if len(fields) == len(items) else None
+
+
+def _unbagged(record: dict[str, Any]) -> dict[str, Any]:
+    """Many APIs put a record's fields in a bag beside its id, or its name in `metadata`."""
+    bags = [key for key in _BAGS if "id" in record and isinstance(record.get(key), dict)]
+    metadata = record.get("metadata")
+    if "id" not in record and "name" not in record and isinstance(metadata, dict) and "name" in metadata:
+        bags.append("metadata")
+    for key in bags:
+        inner = record.pop(key)
+        record |= {
+            k: v
+            for k, v in inner.items()
+            if k not in record and not (words_of(k)[-1] == "id" and v == record.get("id"))
+        }
+    return record
 
 
 def fields_of(record: dict[str, Any]) -> list[Field]:
@@ -139,8 +171,13 @@ def carries_errors(fields: list[Field]) -> bool:
 
 def _is_bookkeeping(field: Field) -> bool:
     is_count = isinstance(field.value, int) and not isinstance(field.value, bool)  # "errors": 3 is a fact
-    return field.key == "_links" or (
-        bool(_BOOKKEEPING.fullmatch(field.phrase)) and not (is_count and len(field.words) == 1)
+    is_class_name = field.key == "object" and isinstance(field.value, str) and field.value.islower()
+    is_address_of_record = field.key == "attributes" and not field.is_scalar and [*field.value] == ["type", "url"]
+    return (
+        field.key == "_links"
+        or is_class_name
+        or is_address_of_record
+        or (bool(_BOOKKEEPING.fullmatch(field.phrase)) and not (is_count and len(field.words) == 1))
     )
 
 

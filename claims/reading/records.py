@@ -20,8 +20,8 @@ from claims.reading.fields import (
 )
 from claims.reading.routes import route_key, routes_among
 from claims.reading.subjects import Identity, nested_identity
-from claims.rules.admission import ROUTE_ATTRIBUTE
 from claims.rules.free_text import is_free_text
+from claims.rules.guards import ROUTE_ATTRIBUTE
 from claims.rules.names import LONGEST_KEY, Mention
 from claims.rules.states import Listing
 from claims.rules.values import Scalar, Value, as_text, spoken, typed, written
@@ -30,6 +30,7 @@ from documents.wording import Words, vocabulary
 
 _PAYEES = vocabulary("payee supplier vendor employee beneficiary contractor")
 _NOT_A_PAYEE = vocabulary("account line method detail destination")
+_LABELS = vocabulary("tag label size feature keyword topic skill version region zone code format scope certification")
 _MOST_NUMBERS_IN_A_VALUE = 12
 
 
@@ -75,7 +76,7 @@ class RecordReader:
         self.call, self.reading, self._most_claims = call, Reading(), most_claims
 
     def read_record(self, fields: list[Field], own: Identity, place: Place) -> None:
-        subject = self._without_personal_name(own)
+        subject = self._without_personal_name(own, place)
         times = [time for each in fields if (time := update_time(each))]
         place = replace(place, subject=subject, payee=_payee(fields, subject, place), at=max(times, default=place.at))
         self.reading.units += [f"{each.key}: {each.value}" for each in own.id_fields[:1]]
@@ -118,7 +119,7 @@ class RecordReader:
         return own is not None
 
     def _read_linked(self, fields: list[Field], own: Identity, place: Place, listing: Listing) -> None:
-        self._link(place, self._without_personal_name(own), listing)
+        self._link(place, self._without_personal_name(own, place), listing)
         afresh = replace(place, words=(), path="", qualifiers={}, listing=Listing.WHOLE)
         self.read_record(fields, own, replace(afresh, payee=place.payee or place.subject))
 
@@ -129,9 +130,14 @@ class RecordReader:
             if len(scalars) <= _MOST_NUMBERS_IN_A_VALUE:  # coordinates or sizes, whose order matters
                 self._add_scalar(", ".join(map(str, scalars)), place, Listing.ALONE)
             scalars = []
-        is_of_ids |= any(map(looks_like_id, scalars)) and all(" " not in str(each) for each in scalars)
+        is_of_labels = singular(under.words[-1]) in _LABELS
+        is_of_ids |= not is_of_labels and any(map(looks_like_id, scalars)) and all(" " not in str(s) for s in scalars)
         kind = singular(" ".join(under.words[:-1]) if under.words[-1] == "ids" else under.phrase)
         for scalar in scalars:
+            if self._read_routes(
+                [replace(under, value=scalar)], replace(place, words=place.words[: -len(under.words)])
+            ):
+                continue
             if is_of_ids and could_be_id(scalar) and not find_routes(str(scalar)):
                 self._link(place, Mention(kind, id=str(scalar)), place.listing)
             else:
@@ -171,7 +177,7 @@ class RecordReader:
                 own = nested_identity(nested, singular(each.phrase), is_listed=members is not None)
                 if own and not carries_errors(nested):
                     self._read_linked(nested, own, replace(inner, words=item.words + inner.words), item.listing)
-                    yield inner, self._without_personal_name(own).label
+                    yield inner, self._without_personal_name(own, inner).label
                 elif not own:
                     routes = self._read_routes(nested, inner)
                     yield from self._flattened([f for f in nested if f not in routes], inner, item)
@@ -179,7 +185,7 @@ class RecordReader:
     def _read_routes(self, fields: list[Field], place: Place) -> list[Field]:
         """Returns the fields that it used."""
         context = " ".join((*self.call.nouns, place.subject.kind if place.subject else "", *place.words))
-        found = routes_among(fields, context=context, is_given=self.call.was_given)
+        found = routes_among(fields, under=" ".join(place.words), context=context, is_given=self.call.was_given)
         for each in found:
             self.reading.units.append(", ".join(f"{part.key}: {part.value}" for part in each.fields))
             self._add_route(each.route, place)
@@ -198,6 +204,8 @@ class RecordReader:
 
     def _link(self, place: Place, target: Mention, listing: Listing) -> None:
         said = target.name or target.id
+        if target == place.subject:
+            return None
         if find_routes(said):
             return self._add_scalar(said, place, listing)
         value = Value(as_text(said, kind="entity").shown, as_text(target.id or target.name).key)
@@ -258,8 +266,10 @@ class RecordReader:
         words, qualifiers = place.words, place.qualifiers
         if place.words and inner.words[0].isdigit() and typed(inner.key).type == "time":
             qualifiers = qualifiers | {"date": inner.key}
-        elif words == inner.words[-len(words) :]:
+        elif f" {' '.join(words)} " in f" {inner.phrase} ":
             words = inner.words  # `name.first_name` is "first name"
+        elif words and inner.phrase == "value":
+            pass
         elif words[-len(inner.words) :] != inner.words:
             # `address.address1` is "address 1".
             words += inner.words[1:] if words[-1:] == inner.words[:1] else inner.words
@@ -275,11 +285,11 @@ class RecordReader:
             or " ".join(place.words + inner.words) in personal,
         )
 
-    def _without_personal_name(self, own: Identity) -> Mention:
+    def _without_personal_name(self, own: Identity, place: Place) -> Mention:
         """A personal name still finds its entity, but the id is what everyone is shown."""
         mention = own.mention
         names = {own.name_field.phrase} if own.name_field else {"name", "first name", "last name"}
-        if not (mention.id and mention.name and names & self.call.personal_fields):
+        if not (mention.id and mention.name and (place.is_personal or names & self.call.personal_fields)):
             return mention
         return replace(mention, name="", aliases=(mention.told_apart_by, mention.name, *mention.aliases))
 
@@ -291,6 +301,9 @@ def _payee(fields: list[Field], subject: Mention, place: Place) -> Mention:
             if each.is_id and each.kind in _PAYEES:
                 return Mention(each.kind, id=str(each.value))
             kind = each.phrase.removesuffix(" name")
+            is_record = kind in _PAYEES and isinstance(each.value, dict)
+            if is_record and (nested := nested_identity(fields_of(each.value), kind, is_listed=False)):
+                return nested.mention
             if (
                 kind in _PAYEES
                 and isinstance(each.value, str)

@@ -8,17 +8,20 @@ from claims.reading.calls import ToolCall
 from claims.reading.candidates import Reading
 from claims.reading.envelopes import unwrap
 from claims.reading.fields import Field, carries_errors, fields_of, said, singular, update_time
+from claims.reading.kinds import PARTIES, POSSESSIONS, VAGUE, head
 from claims.reading.records import Place, RecordReader, TooManyClaims, members_of
-from claims.reading.subjects import Identity, joined, top_identity
+from claims.reading.subjects import Identity, describes_a_link, joined, top_identity
 from claims.rules.free_text import is_free_text
 from claims.rules.names import Mention
 from claims.rules.states import Listing
 from claims.rules.values import spoken, typed
-from documents.wording import words_of
+from documents.wording import Words, vocabulary, words_of
 
 SEGMENTER_VERSION = "fields-1"
+_PERIODS = vocabulary("year quarter month week period season")
 _NO_ANSWER = re.compile(
-    r"(?i)\b(?:error|failed|not found|no (?:such|results?|match|data)|unknown|invalid|denied)\b"
+    r"(?i)\b(?:error|failed|not found|no (?:such|results?|match|data|\w+ found)|unknown|invalid|denied|exceeded"
+    r"|timed out|unavailable)\b"
     r"|^(?:ok|none|done|success)\.?$"
 )
 
@@ -30,6 +33,8 @@ def read_result(call: ToolCall, result: Any, *, most_claims: int) -> Reading:
     try:
         if (members := members_of(payload)) is not None:
             _read_list(reader, members, key)
+        elif isinstance(payload, dict) and payload.keys() in ({"value"}, {"result"}, {"data"}):
+            _read_answer(reader, next(iter(payload.values())))
         elif isinstance(payload, dict):
             _read_one(reader, fields_of(payload), key, is_listed=False)
         elif payload is not None:
@@ -42,7 +47,12 @@ def read_result(call: ToolCall, result: Any, *, most_claims: int) -> Reading:
 def _read_answer(reader: RecordReader, answer: Any) -> None:
     """`get_export_limit` may return just 100. Sentences are a prose reader's work."""
     call, asked = reader.call, reader.call.asked_about
-    if not asked or not call.is_known_to_read or not (field := _named_by_tool(call, asked, answer)):
+    if (
+        not asked
+        or not call.is_known_to_read
+        or call.kind in PARTIES
+        or not (field := _named_by_tool(call, asked, answer))
+    ):
         return
     if isinstance(answer, str) and (is_free_text(answer) or _NO_ANSWER.search(answer) or answer.endswith(".")):
         return
@@ -55,36 +65,48 @@ def _read_one(reader: RecordReader, fields: list[Field], key: str, *, is_listed:
     if not asked and not own:
         return reader.read_fields(fields, Place(None))
     prefix: tuple[str, ...] = ()
-    both = joined(asked, own.mention, call) if asked and own else None
-    if own and both:
+    if own and asked and (both := joined(asked, own.mention, call)):
         own = Identity(both, own.id_fields, own.name_field)
-    elif own and asked and not is_listed and (call.declared or (not own.mention.id and call.owner_of_results)):
-        # The result is about what was asked, so another name in it belongs to something of that entity's.
-        about = _named_by_tool(call, asked, None) if own.mention.name else None
-        prefix, own = about.words if about else (), None
-    elif own:
+    elif own and not (asked and not is_listed and (call.declared or (not own.mention.id and call.owner_of_results))):
         return _read_records(reader, [(fields, own)], key)
-    if not own:
+    else:
         assert asked
+        prefix = _prefix(call, asked, own, fields, key)
         own = Identity(asked)
-        if key and not singular(key).endswith(asked.kind or call.kind):
-            prefix = tuple(key.split())
     place = Place(own.mention, words=prefix, qualifiers=_qualifiers(call, fields, own))
     return reader.read_record(fields, own, place)
+
+
+def _prefix(call: ToolCall, asked: Mention, own: Identity | None, fields: list[Field], key: str) -> Words:
+    """The result is filed under what was asked about, but may describe something of that entity's."""
+    if key:
+        return () if singular(key).endswith(asked.kind or call.kind) else tuple(key.split())
+    if not call.is_about_another_kind(asked.kind) or (
+        not own and any(f.is_scalar and call.was_given(f.value) for f in fields[:1])
+    ):
+        return ()
+    about = _named_by_tool(call, asked, None)
+    return about.words if about and (own or (call.kind in POSSESSIONS and not call.declared)) else ()
 
 
 def _read_list(reader: RecordReader, members: list[Any], key: str) -> None:
     call = reader.call
     records = [fields_of(member) for member in members if isinstance(member, dict)]
     shared = _shared_fields(records)
-    identities = [top_identity(fields, singular(key) or call.kind, call, shared=shared) for fields in records]
+    kind, owner = singular(key) or call.kind, call.owner_of_results
+    identities = [top_identity(fields, kind, call, shared=shared) for fields in records]
+    if owner and head(kind) not in PARTIES | VAGUE:
+        # A dose is the patient's, not the drug's: with no id, a row of someone's list stays an item of it.
+        identities = [
+            own if own and own.mention.id and not describes_a_link(fields, own) else None
+            for fields, own in zip(records, identities, strict=True)
+        ]
     expects_one = not key and call.nouns[-1:] in ((), (call.kind,))  # the tool's noun is singular
     if len(members) == len(records) == 1 and (identities[0] or expects_one):
         return _read_one(reader, records[0], key, is_listed=True)
     _read_records(reader, [(fields, own) for fields, own in zip(records, identities, strict=True) if own], key)
     unnamed = iter(identities)
     rest = [member for member in members if not isinstance(member, dict) or not next(unnamed)]
-    owner = call.owner_of_results
     if rest:
         field = Field(key, words_of(key), rest) if key else _named_by_tool(call, owner, rest)
         place = Place(owner, qualifiers=_qualifiers(call, [], None), listing=Listing.PART)
@@ -109,27 +131,25 @@ def _read_records(reader: RecordReader, records: list[tuple[list[Field], Identit
 
 def _qualifiers(call: ToolCall, fields: list[Field], own: Identity | None) -> dict[str, str]:
     """A read-only call's arguments that are not the subject, not paging and not returned."""
-    returned = {field.phrase: field for field in fields}
-    values = {typed(field.value).key for field in fields if field.is_scalar}
-    has_own_id = bool(own and own.id_fields)
-    found = {}
+    returned = {field.phrase: field for field in fields if field.is_scalar}
+    texts = {typed(field.value).key for field in returned.values() if isinstance(field.value, str)}
+    id_fields = own.id_fields if own else ()
+    has_own_id = any(field.is_id for field in id_fields)
+    # The other arguments of a search only chose this record from among many.
+    was_found = has_own_id and not any(call.was_given(field.value) for field in id_fields)
+    found: dict[str, str] = {}
     for argument in call.qualifying():
         is_subject = argument is call.looked_up_by and (
-            not has_own_id or call.owner_of_results or argument.words[-1] == "name"
+            not id_fields or call.owner_of_results or argument.words[-1] == "name"
         )
-        echo = returned.get(argument.phrase)
-        if is_subject or (has_own_id and (argument.is_id or argument.is_number)):
+        if is_subject or (id_fields and (argument.is_id or argument.is_number)):
             continue
-        if not echo and typed(argument.value).key not in values:
+        is_period = typed(argument.value).type == "time" or argument.words[-1] in _PERIODS
+        if echo := returned.get(argument.phrase):
+            # With no id of its own, a record asked for by day or year is that period's: a fare, a rate, a revenue.
+            found |= {argument.phrase: _spelled(echo)} if is_period and not has_own_id else {}
+        elif typed(argument.value).key not in texts and (not was_found or argument.phrase == "date"):
             found[argument.phrase] = _spelled(argument)
-        elif (
-            echo
-            and echo.is_scalar
-            and typed(echo.value).type == "time"
-            and not (own and any(f.is_id for f in own.id_fields))
-        ):
-            # With no id of its own, a record asked for by day is that day's: a fare, a rate, a timetable's row.
-            found[argument.phrase] = _spelled(echo)
     return found
 
 

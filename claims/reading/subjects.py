@@ -5,20 +5,18 @@ from dataclasses import dataclass, replace
 
 from claims.reading.calls import ToolCall
 from claims.reading.fields import Field, fields_of, singular
+from claims.reading.kinds import PARTIES, PEOPLE, POSSESSIONS, ROLES, VAGUE, head, same_kind
 from claims.reading.routes import routes_among
 from claims.rules.free_text import is_free_text
 from claims.rules.names import Mention, key_of, tokens_of, without_legal_suffix
 from claims.rules.values import typed
-from documents.wording import vocabulary
+from documents.wording import phrase_of, vocabulary
 
 _NAME_FIELDS = ("name", "full name", "display name", "company name", "business name", "legal name")
 _GIVEN, _FAMILY = (
-    vocabulary("first_name given_name first given"),
-    vocabulary("last_name family_name surname last family"),
+    vocabulary("first_name given_name firstname first given"),
+    vocabulary("last_name family_name lastname surname last family"),
 )
-_PEOPLE = vocabulary("user employee customer contact person member patient passenger")
-_FIRMS = vocabulary("company vendor supplier carrier client organization organisation firm merchant account")
-_ROLES = vocabulary("contact manager owner assignee author rep representative supervisor lead ceo plan product")
 # Beside another record's id, these say how it takes part and not what it is.
 _ABOUT_A_LINK = vocabulary("quantity qty role")
 _ABOUT_A_SHARE = _ABOUT_A_LINK | vocabulary("amount price percentage")
@@ -35,13 +33,20 @@ def nested_identity(fields: list[Field], kind: str, *, is_listed: bool) -> Ident
     """A record inside another is an entity only if it has an id of its own."""
     ids = [field for field in fields if field.is_id]
     phrases = {field.phrase for field in fields}
-    own = _plain_id(ids) or next((field for field in ids if _same_kind(field.kind, kind)), None)
-    if own and own.kind and is_listed and "line" not in own.kind and phrases & _ABOUT_A_LINK:
-        return None
+    own = _plain_id(ids) or next((field for field in ids if same_kind(field.kind, kind)), None)
     is_share = is_listed and phrases & _ABOUT_A_SHARE
     if not own and len(ids) == 1 and not is_share and _name_of(fields, ids[0].kind, has_id=False)[0]:
         own = ids[0]
-    return _identity(fields, own, kind) if own else None
+    found = _identity(fields, own, kind) if own else None
+    # Every invoice has a line 1.
+    is_position = found and found.mention.is_bare and head(found.mention.kind) in (*VAGUE, "line")
+    return None if is_position or (found and is_listed and describes_a_link(fields, found)) else found
+
+
+def describes_a_link(fields: list[Field], own: Identity) -> bool:
+    """A `product_id` with a quantity is a line of someone's order, and not the product."""
+    is_anothers_id = all(field.phrase != "id" and "line" not in field.kind for field in own.id_fields)
+    return is_anothers_id and any(field.phrase in _ABOUT_A_LINK for field in fields)
 
 
 def top_identity(fields: list[Field], kind: str, call: ToolCall, *, shared: Collection[str] = ()) -> Identity | None:
@@ -54,7 +59,7 @@ def top_identity(fields: list[Field], kind: str, call: ToolCall, *, shared: Coll
     is_asked_for = bool(asked and (asked.kind == kind or call.mentions(asked.kind)))
     own = (
         _plain_id(ids)
-        or next((field for field in ids + numbers if _same_kind(field.kind, kind)), None)
+        or next((field for field in ids + numbers if same_kind(field.kind, kind)), None)
         or next(
             (field for field in ids + numbers if call.mentions(field.kind) and not call.was_given(field.value)), None
         )
@@ -65,10 +70,14 @@ def top_identity(fields: list[Field], kind: str, call: ToolCall, *, shared: Coll
         is_anothers = ids[0] is not fields[0] and _name_of(fields, kind, has_id=False)[0]
         own = None if is_anothers else ids[0]
     if own:
-        return _identity(fields, own, kind)
+        found = _identity(fields, own, kind)
+        if found.mention.is_bare and found.mention.kind in VAGUE - {"item"} and not (asked and asked.id):
+            # Row 1 of what? Only a name can say who this is.
+            return replace(found, mention=Mention(name=found.mention.name)) if found.mention.name else None
+        return found
     name, name_field = _name_of(usable, kind, has_id=False)
     first = fields[0]  # a table's first column, or a report's first line
-    is_party = first.phrase in _PEOPLE | _FIRMS and (first.phrase == kind or not call.owner_of_results)
+    is_party = first.phrase in PARTIES and (first.phrase == kind or not call.owner_of_results)
     if not name and is_party and _could_be_name(first.value):
         kind, name, name_field = first.phrase, first.value, first
     return Identity(Mention(kind, name=name), name_field=name_field) if name else None
@@ -80,27 +89,32 @@ def joined(asked: Mention, own: Mention, call: ToolCall) -> Mention | None:
         if asked.id.lower() == own.id.lower():
             # The argument's name says better than the tool's what a bare id is of.
             return replace(own, kind=asked.kind or own.kind) if own.is_bare else own
+        if "@" in asked.id and not call.is_about_another_kind(asked.kind):
+            return replace(own, aliases=(*own.aliases, asked.id))
         return own if set(asked.keys) & set(own.keys) else None
     if set(asked.keys) & set(own.keys):
         return own
+    if call.is_about_another_kind(asked.kind):
+        return None
     if asked.name and own.name:
         words, others = (set(_words(name)) for name in (asked.name, own.name))
-        if not (words <= others or others <= words):
+        initials = "".join(word[0] for word in _words(own.name))
+        if not (words <= others or others <= words or words == {initials}):
             return None
         return replace(own, aliases=(*own.aliases, asked.name)) if call.declared else own
     if asked.id:
-        is_another = call.kind in _ROLES and call.kind != asked.kind
-        return None if is_another else replace(asked, name=own.name, aliases=own.aliases)
-    is_party = own.kind in _PEOPLE | _FIRMS and asked.kind in _PEOPLE | _FIRMS and own.kind not in _ROLES
-    return replace(own, name=asked.name) if _same_kind(asked.kind, own.kind) or is_party else None
+        return replace(asked, name=own.name, aliases=own.aliases)
+    is_party = own.kind in PARTIES and asked.kind in PARTIES and own.kind not in ROLES
+    return replace(own, name=asked.name) if same_kind(asked.kind, own.kind) or is_party else None
 
 
 def _identity(fields: list[Field], own: Field, hint: str) -> Identity:
     same = [field for field in fields if field.is_id and field.value == own.value and field is not own]
-    twins = (own, *(field for field in same if _same_kind(field.kind, hint)))
+    twins = (own, *(field for field in same if same_kind(field.kind, hint)))
     kind = next((field.kind for field in twins if field.kind), hint)
-    stated = next((f.value for f in fields if f.phrase == "object" and isinstance(f.value, str)), "")
-    kind = stated.replace("_", " ") if stated.isidentifier() and len(stated) < 30 and not own.kind else kind
+    labels = ("object", "resource type", *(("type",) if kind in VAGUE else ()))
+    stated = next((f.value for f in fields if f.phrase in labels and isinstance(f.value, str)), "")
+    kind = singular(phrase_of(stated)) if stated.isidentifier() and len(stated) < 30 and not own.kind else kind
     name, name_field = _name_of(fields, kind, has_id=True)
     aliases = tuple(
         Mention(kind, id=str(field.value)).told_apart_by
@@ -113,16 +127,17 @@ def _identity(fields: list[Field], own: Field, hint: str) -> Identity:
 
 def _name_of(fields: list[Field], kind: str, *, has_id: bool) -> tuple[str, Field | None]:
     by_phrase = {field.phrase: field for field in fields}
-    is_person = kind.rpartition(" ")[2] in _PEOPLE
-    # On a person's record the company's name is the employer's.
-    wanted = [*_NAME_FIELDS[:3], f"{kind} name", *(() if is_person and _full_name(fields) else _NAME_FIELDS[3:])]
+    is_person, is_possession = head(kind) in PEOPLE, head(kind) in POSSESSIONS
+    # On a person's record the company's name is the employer's, and on an invoice it is the customer's.
+    is_firm = not is_possession and not (is_person and _full_name(fields))
+    wanted = [*_NAME_FIELDS[:3], f"{kind} name", *(_NAME_FIELDS[3:] if is_firm else ())]
     wanted += ["title"] if has_id and not is_person else []
     for field in (by_phrase[phrase] for phrase in wanted if phrase in by_phrase):
         if isinstance(field.value, dict):
             return _full_name(fields_of(field.value)), None
-        if _could_be_name(field.value):
+        if _could_be_name(field.value) and head(kind) != "address":
             return field.value, field
-    is_someone_elses = not is_person and any(field.is_id and field.kind in _PEOPLE for field in fields)
+    is_someone_elses = is_possession or (not is_person and any(f.is_id and f.kind in PEOPLE for f in fields))
     return "" if is_someone_elses else _full_name(fields), None
 
 
@@ -138,12 +153,6 @@ def _could_be_name(value: object) -> bool:
 
 def _plain_id(ids: list[Field]) -> Field | None:
     return next((field for field in ids if not field.kind), None)
-
-
-def _same_kind(one: str, other: str) -> bool:
-    """An `AccountID` is the own id of a `FromBankAccount`, and a `LineItemID` of one of the `Items`."""
-    one, other = singular(one), singular(other)
-    return bool(one and other) and (f" {one}".endswith(f" {other}") or f" {other}".endswith(f" {one}"))
 
 
 def _words(name: str) -> list[str]:

@@ -9,15 +9,15 @@ from typing import Any
 
 import orjson
 
-from documents.wording import vocabulary
+from claims.reading.layouts import PROSE_FIELDS, records_in_text, zipped
+from documents.wording import phrase_of
 from hyperstruck import jsontext
 
 DEEPEST = 32
 _LONGEST_PYTHON_LITERAL = 200_000
 _FENCE = re.compile(r"```\w*\n(.*)```", re.DOTALL)
-_PAIR = re.compile(r"(?:[-*] )?\*{0,2}([^\W\d][\w /()#'-]{0,60}?)\*{0,2}:\*{0,2}[ \t]+(.*)")
-_RULE = re.compile(r"[\s|:-]*-[\s|:-]*")
-_NOT_A_FIELD = vocabulary("error warning exception traceback note usage")
+_MCP_RESULT = {"content", "structuredContent", "structured_content", "isError", "is_error", "_meta", "meta"}
+_LEAD_IN = re.compile(r"[^\n{\[]{1,80}:\s*(?=[{\[])")
 
 
 def unpack(result: Any, dropped: Counter[str]) -> Any:
@@ -37,26 +37,40 @@ def unpack_values(value: Any, dropped: Counter[str], depth: int = 0) -> Any:
         return None
     if isinstance(value, list):
         return [unpack_values(item, dropped, depth + 1) for item in value]
-    return {key: unpack_values(item, dropped, depth + 1) for key, item in value.items()}
+    columns, rows = value.get("columns"), value.get("rows", value.get("data"))
+    if isinstance(columns, list) and isinstance(rows, list) and all(isinstance(row, list) for row in rows):
+        header = [column.get("name") if isinstance(column, dict) else column for column in columns]
+        return unpack_values(zipped(header, rows), dropped, depth + 1)
+    return {
+        key: item
+        if isinstance(item, str) and phrase_of(key) in PROSE_FIELDS
+        else unpack_values(item, dropped, depth + 1)
+        for key, item in value.items()
+    }
 
 
-def _records_in(result: Any, *, is_inner: bool = False) -> Any:
+def _records_in(result: Any, wrappings: int = 4) -> Any:
     if isinstance(result, str):
-        parsed = _parsed(result)
+        lead_in = _LEAD_IN.match(result)
+        parsed = _parsed(result[lead_in.end() :] if lead_in and "error" not in lead_in[0].lower() else result)
         if isinstance(parsed, str):
-            return _table(result) or _pairs(result) or result
+            return records_in_text(result) or result
         result = parsed
-    if isinstance(result, dict) and not result.get("isError"):
-        if result.get("structuredContent"):
-            return result["structuredContent"]
-        blocks = (
-            result.get("content") if result.keys() <= {"content", "isError", "_meta", "structuredContent"} else None
-        )
-    else:
-        blocks = result
-    if is_inner or not isinstance(blocks, list) or not blocks or not all(map(_is_content_block, blocks)):
+    if not wrappings:
         return result
-    parts = [_records_in(b["text"], is_inner=True) for b in blocks if isinstance(b.get("text"), str)]
+    if isinstance(result, dict):
+        if result.get("isError") or result.get("is_error"):
+            return result
+        if "result" in result and result.keys() <= {"result", "jsonrpc", "id"} and len(result) != 2:
+            return _records_in(result["result"], wrappings - 1)
+        if result.keys() <= _MCP_RESULT and (
+            inner := result.get("structuredContent") or result.get("structured_content")
+        ):
+            return _records_in(inner, wrappings - 1)
+    blocks = result.get("content") if isinstance(result, dict) and result.keys() <= _MCP_RESULT else result
+    if not isinstance(blocks, list) or not blocks or not all(map(_is_content_block, blocks)):
+        return result
+    parts = [_records_in(block["text"], wrappings - 1) for block in blocks if isinstance(block.get("text"), str)]
     records = [part for part in parts if not isinstance(part, str)] or parts
     return records[0] if len(records) == 1 else records
 
@@ -96,26 +110,3 @@ def _python_literal(text: str) -> Any:
         return jsontext.loads(orjson.dumps(value, option=orjson.OPT_NON_STR_KEYS).decode())
     except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
         return None
-
-
-def _pairs(text: str) -> Any:
-    """A record for each run of lines; a repeated first key starts the next. Prose with a colon is not one."""
-    lines = [line.strip() for line in text.splitlines() if line.strip() and not _RULE.fullmatch(line)]
-    pairs = [(match[1].strip(), match[2]) for line in lines if (match := _PAIR.fullmatch(line))]
-    pairs = [(key, value) for key, value in pairs if len(key.split()) <= 5]
-    if len(pairs) * 2 < len(lines) or not pairs or pairs[0][0].lower() in _NOT_A_FIELD:
-        return None
-    records: list[dict[str, Any]] = []
-    for key, value in pairs:
-        if key == pairs[0][0]:
-            records.append({})
-        records[-1].setdefault(key, value)
-    return records[0] if len(records) == 1 else records
-
-
-def _table(text: str) -> list[dict[str, str]] | None:
-    lines = [line.strip() for line in text.splitlines() if "|" in line]
-    if len(lines) < 3 or not _RULE.fullmatch(lines[1]):
-        return None
-    header, _, *rows = ([cell.strip() for cell in line.removeprefix("|").split("|")] for line in lines)
-    return [dict(zip(header, row, strict=False)) for row in rows]

@@ -50,6 +50,9 @@ class Trail:
         found = Echo.NONE
         for leaf in leaves if self._sent or self._written else ():
             atoms = _atoms_of_value(leaf)
+            # A planted figure stays planted whatever words are put around it.
+            if self._planted and any(atom.isdigit() and len(atom) > 2 for atom in atoms & self._planted):
+                return Echo.PLANTED
             if not atoms or not all(atom in self._sent or atom in self._written for atom in atoms):
                 continue
             if atoms & self._planted:

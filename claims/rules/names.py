@@ -15,14 +15,15 @@ LONGEST_KEY = 200
 # Scripts that are written without spaces give a token for each character.
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"
 _TOKEN = regex.compile(
-    rf"{_UNSPACED}|[[\p{{L}}\p{{M}}\p{{N}}]--{_UNSPACED}]+(?:(?<=\p{{L}})(?:\+\+|#(?!\d)))?|&", regex.V1
+    rf"{_UNSPACED}|[[\p{{L}}\p{{M}}\p{{N}}]--{_UNSPACED}]+(?:(?<=\p{{L}})#(?!\d))?(?:\+{{1,2}}(?![\w+]))?|&", regex.V1
 )
 _BEFORE_A_NUMBER = vocabulary("id number no nr")
 # Only forms that are not also a word or a family name: a wrong merge costs more than a missed one.
 _LEGAL_SUFFIX = re.compile(
-    r"(?:(?:[\s,]+(?:&\s|and\s)?(?:l\.?t\.?d|limited|pty|proprietary|pte|pvt|l\.?l\.?[cp]|l\.?p|inc|incorporated"
-    r"|corp|corporation|co|p\.?l\.?c|gmbh|mbh|ag|kg|ug|s\.a|s\.?a\.?r\.?l|s\.a\.s|s\.?r\.?l|s\.p\.a|b\.?v|n\.?v|a/s|aps"
-    r"|oyj?|sdn|bhd|k\.k|ltda|(?-i:SA|SAS|AB|AS))\.?|株式会社|有限会社|股份有限公司|有限责任公司|有限公司)){1,5}$",
+    r"(?:(?:[\s,]+(?:&\s|and\s)?\(?(?:l\.?t\.?d|limited|pty|proprietary|pte|pvt|l\.?l\.?[cp]|l\.?p|inc|incorporated"
+    r"|corp|corporation|(?<!, )co|p\.?l\.?c|gmbh|mbh|ag|(?<!\d )kg|ug|s\.a|s\.?a\.?r\.?l|s\.a\.s|s\.?r\.?l|s\.p\.a"
+    r"|b\.?v|n\.?v|a/s|aps"
+    r"|oyj?|sdn|bhd|k\.k|ltda|(?-i:SA|SAS|SE|AB|AS))\.?\)?|株式会社|有限会社|股份有限公司|有限责任公司|有限公司)){1,5}$|^(?:株式会社|有限会社)",
     re.IGNORECASE,
 )
 _SHORTEST_NUMBER_KNOWN_ALONE = 6

@@ -15,15 +15,19 @@ CHANNELS = vocabulary("unknown chat email meeting api cursor mcp curl web") | {
 _OPEN_CHANNELS = vocabulary("web email chat meeting unknown")
 
 _OPEN_TOOL = re.compile(
-    r"\b(?:web(?:search|fetch|page|site|browser)?|internet|online search|browser?|browse|scraper?|crawler?|https?"
+    r"\b(?:web(?:search|fetch|page|site|browser)?|internet search|search internet|online|kagi|articles?|navigate"
+    r"|intercom|conversations?|comments|reviews|form submissions?|(?:page|fetch) content|browser?|browse|scraper?"
+    r"|crawler?|https?"
     r"|curl|wget|urls?|bing|brave|tavily|exa|serp(?:api|er)?|duck ?duck ?go|ddg|perplexity|firecrawl|playwright"
     r"|puppeteer|wikipedia|news|rss|google search|search google|search engine"
     r"|g?mail(?:box)?|inbox|outlook|imap|slack|chat|discord|whats ?app|telegram|sms|messages?|transcripts?"
     r"|(?:ms|microsoft) teams|twitter|tweets?|reddit|forum"
-    r"|(?<!customer )(?<!user )(?<!contact )(?<!billing )e ?mails?(?! address))\b"
-    r"|^(?:mcp \w+ )?(?:search|google|fetch|(?:fetch|open|read|get|visit) (?:page|link))$"
+    r"|e ?mails?)\b(?! (?:address|usage|server|plan|setting|quota|count))"
+    r"|^(?:search|google|fetch|(?:fetch|open|read|get|visit) (?:page|link))$"
 )
+_SOMEONES_ADDRESS = re.compile(r"\b(?:customer|user|contact|billing|employee|supplier|vendor|member|manager) email$")
 _URL = re.compile(r"https?://\S+", re.IGNORECASE)
+_OWN_ENDPOINT = re.compile(r"\b(?:base|instance|callback|webhook|server) url\b")
 _HTML_PAGE = re.compile(r"<(?:!doctype html|html[ >]|body[ >])", re.IGNORECASE)
 _LINK_FIELDS = vocabulary("url link href source_url")
 _PAGE_FIELDS = vocabulary("snippet content raw_content page_content markdown html excerpt")
@@ -35,11 +39,12 @@ def channel_of(declared: str | None) -> str:
 
 
 def is_reachable(*, is_declared: bool, channel: str, tool: str, args: dict[str, Any], result: Any) -> bool:
+    about = phrase_of(tool).partition(" by ")[0]  # "by email" only says how it looks
     return (
         is_declared
         or channel in _OPEN_CHANNELS
-        or bool(_OPEN_TOOL.search(phrase_of(tool).partition(" by ")[0]))  # "by email" only says how it looks
-        or any(isinstance(value, str) and _URL.fullmatch(value.strip()) for value in args.values())
+        or bool(_OPEN_TOOL.search(about) and not _SOMEONES_ADDRESS.search(about))
+        or any(_URL.fullmatch(str(v).strip()) and not _OWN_ENDPOINT.search(phrase_of(k)) for k, v in args.items())
         or any(map(_is_page_or_mail, _nodes(result)))
     )
 
@@ -61,9 +66,8 @@ def _is_page_or_mail(node: Any) -> bool:
     if not isinstance(node, dict):
         return isinstance(node, str) and bool(_HTML_PAGE.search(node))
     fields = {phrase_of(key) for key in node}
-    return bool(fields & _LINK_FIELDS and fields & _PAGE_FIELDS) or bool(
-        "subject" in fields and fields & _SENDER_FIELDS
-    )
+    is_mail = fields & _SENDER_FIELDS and fields & {"subject", "body"} and "status" not in fields  # a ticket has one
+    return bool(is_mail or (fields & _LINK_FIELDS and fields & _PAGE_FIELDS))
 
 
 def _nodes(value: Any) -> Iterator[Any]:

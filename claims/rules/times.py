@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, date, datetime, timedelta
+from email.utils import parsedate_to_datetime
 
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 
@@ -17,6 +18,7 @@ _SPELLED = [
     re.compile(r"\b(?P<either>\d\d?)[/.-](?P<other>\d\d?)[/.-](?P<year>\d{4})\b"),
 ]
 _ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d\S*")
+_MAIL_DATE = re.compile(r"[A-Z][a-z]{2}, \d\d? [A-Z][a-z]{2} \d{4} \d\d:\d\d:\d\d (?:GMT|[+-]\d{4})")
 _DOTNET = re.compile(r"/Date\((-?\d{1,15})(?:[+-]\d{4})?\)/")
 _CLOCK = re.compile(r"(\d\d?)(?::(\d\d))?(?::(\d\d))? ?(?:([ap])\.?m\.?)?", re.IGNORECASE)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -27,8 +29,9 @@ def moment_of(text: str) -> datetime | None:
     try:
         if match := _DOTNET.fullmatch(text):
             return _EPOCH + timedelta(milliseconds=int(match[1]))
-        if _ISO.fullmatch(text):
-            moment = datetime.fromisoformat(text)
+        text = text.removesuffix(" UTC")
+        if _ISO.fullmatch(text) or _MAIL_DATE.fullmatch(text):
+            moment = datetime.fromisoformat(text) if text[0].isdigit() else parsedate_to_datetime(text)
             return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
         pass

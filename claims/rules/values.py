@@ -11,6 +11,7 @@ from documents.wording import vocabulary
 
 Scalar = str | int | float | bool
 LONGEST_VALUE = 2000
+_LARGEST = 10**18  # past this, JSON readers disagree about a number
 
 _SCALES = {"k": 3, "thousand": 3, "m": 6, "mn": 6, "million": 6, "b": 9, "bn": 9, "billion": 9}
 _SYMBOLS = {"$": "", "¥": "", "€": "EUR", "£": "GBP", "₹": "INR", "us$": "USD", "a$": "AUD", "au$": "AUD"}
@@ -24,7 +25,7 @@ DIGITS = (
     r"(?: ?(?P<scale>thousand|million|billion|bn|mn|k|(?-i:[MB]))\b)?"
 )
 _AMOUNT = re.compile(
-    rf"(?P<minus>-)?(?:(?P<before>{_CURRENCY}) ?)?(?P<inner_minus>-)?{DIGITS}"
+    rf"(?P<minus>-)?(?:(?P<before>{_CURRENCY}) ?\$?)?(?P<inner_minus>-)?{DIGITS}"
     rf"(?: ?(?P<after>{_CURRENCY})|(?P<unit> ?%| ?[^\W\d_]{{1,20}}))?",
     re.IGNORECASE | re.ASCII,
 )
@@ -46,6 +47,8 @@ def typed(raw: Scalar, *, last_word: str = "") -> Value:
     """`last_word` ends the field's name: a postcode or a phone number is made of digits but is no amount."""
     if isinstance(raw, bool):
         return Value({"type": "boolean", "text": str(raw).lower()}, f"text:{str(raw).lower()}")
+    if not isinstance(raw, str) and abs(raw) >= _LARGEST:
+        return as_text(repr(raw))
     if not isinstance(raw, str):
         return Value({"type": "number", "number": raw}, f"text:{plain_number(Decimal(repr(raw)))}")
     text = raw.strip()
@@ -107,10 +110,11 @@ def _amount(text: str) -> Value | None:
     unit, currency = match["unit"] or "", (match["after"] or match["before"] or "").lower()
     if currency and unit.lower().strip() in _SCALES:
         number, unit = number.scaleb(_SCALES[unit.lower().strip()]), ""
-    is_glued = (unit and unit[0] != " " and unit.lower() not in _GLUED_UNITS) or (match["scale"] and " " not in text)
-    if (currency and unit) or (is_glued and not currency):  # "12B" is a seat
+    is_glued = (unit and unit[0] != " " and unit.lower() not in _GLUED_UNITS) or (0 < len(match["scale"] or "") < 3)
+    is_ambiguous = currency in ("€", "eur") and re.fullmatch(r"\d{1,3}\.\d{3}", match["point"] or "")  # 1.200 €
+    if abs(number) >= _LARGEST or is_ambiguous or (currency and unit) or (is_glued and not currency):  # "12B" is a seat
         return None
-    shown = {"text": text, "number": int(number) if number == int(number) and abs(number) < 2**63 else float(number)}
+    shown = {"text": text, "number": int(number) if number == int(number) else float(number)}
     key = plain_number(number)
     if currency:
         code = _SYMBOLS.get(currency, currency.upper())
@@ -118,9 +122,12 @@ def _amount(text: str) -> Value | None:
             {"type": "money", **shown} | ({"currency": code} if code else {}), f"money:{key} {code or currency}"
         )
     if unit := unit.strip():
-        return Value({"type": "quantity", **shown, "unit": unit}, f"quantity:{key} {_singular(unit.lower())}")
+        return Value({"type": "quantity", **shown, "unit": unit}, f"quantity:{key} {_singular(unit)}")
     return Value({"type": "number", **shown}, f"text:{key}")
 
 
 def _singular(unit: str) -> str:
-    return unit.removesuffix("s") if len(unit) > 2 else unit
+    """Case tells short units apart: Mb from MB, and mW from MW."""
+    if len(unit) <= 2:
+        return unit if unit[0] in "mM" or unit[-1] in "bB" else unit.lower()
+    return unit.lower().removesuffix("s")

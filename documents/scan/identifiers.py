@@ -11,7 +11,7 @@ from stdnum import luhn
 CARD, PERSONAL = "card_number", "personal_identifier"
 
 _PERSONAL_WORDS = (
-    r"ssn|itin|nino|tfn|cpf|bsn|dni|nric|mrn|aadhaa?r|pesel|personnummer|passport|medicare|medicaid|nhs"
+    r"ssn|itin|nino|tfn|cpf|bsn|dni|nric|mrn|aadhaa?r|pesel|personnummer|mbi|soc sec|passport|medicare|medicaid|nhs"
     r"|social (?:security|insurance)|national (?:insurance|id|identity|identification|health)|tax file"
     r"|driver(?: ?'?s)? licen[cs]e|driving licen[cs]e|medical record|health (?:card|insurance|care)"
     r"|(?:personal|individual) tax|(?:government|citizen) id"
@@ -20,22 +20,28 @@ _PERSONAL_WORDS = (
 _PERSONAL_NAME = re.compile(
     rf"(?:^| )(?:{_PERSONAL_WORDS}|sin)(?: (?:number|no|num|nr|id|card|code|value|member|policy|\d))*$"
 )
-_TAX_NAME = re.compile(r"(?:^| )(?:tin|utr|pan|tax(?:payer)? (?:id|number|no|identifier|identification number))$")
+_TAX_NAME = re.compile(
+    r"(?:^| )(?:tin|utr|pan|(?:id|licen[cs]e) (?:number|no)|tax(?:payer)? (?:id|number|no|identifier"
+    r"|identification number))$"
+)
 _CARD_NAME = re.compile(r"(?:^| )(?:(?:card|cc) ?(?:number|num|no)|credit ?card|debit card|pan)$")
 _ANOTHER_KIND_OF_NUMBER = re.compile(
     r"\b(?:ids?|order|invoice|tracking|account|ref|reference|sku|serial|imei|barcode|part|ticket|transaction"
     r"|timestamp|time|at|phone|iban|shipment|booking|case|policy|customer|company)(?: (?:number|no|code))?$"
 )
-_CARD_WORD = re.compile(r"(?i)\b(?:card|cc|pan|visa|mastercard|amex|credit|debit)\b")
+_CARD_WORD = re.compile(r"(?i)\b(?:card|cc|pan|visa|mastercard|amex|credit|debit|payment)\b")
 
-_DIGITS = re.compile(r"(?<![\w.-])(?:\d{13,19}|\d{4}([ .-])\d{4,6}\1\d{4,5}(?:\1\d{4})?)(?![\w-]|\.\d)")
+_DIGITS = re.compile(r"(?<![\w.])(?<!\d-)(?:\d{13,19}|\d{4}([\s.-])\d{4,6}\1\d{4,5}(?:\1\d{4})?)(?!\w|\.\d|-\w{3})")
 _ISSUED = re.compile(r"(?:4\d{3}|5[1-5]\d\d|2[2-7]\d\d|6011|6[245]\d\d|35\d\d)\d{12}|3[47]\d{13}|3[068]\d{12}")
 _LAID_OUT = re.compile(
     r"(?<![\w-])(?:\d{3}-\d\d-\d{4}|[A-Z]{2} \d\d \d\d \d\d [A-D]|\d{3}\.\d{3}\.\d{3}-\d\d)(?![\w-])"
 )
 _WORDED = re.compile(
-    rf"(?i)\b(?:{_PERSONAL_WORDS}|(?:my|his|her) tax (?:id|number))\b[^\d\n.]{{0,30}}?"
-    r"\b(?!\d{4}-\d\d-\d\d)((?:[A-Z]{1,3}|(?-i:[A-Z]{2} ))?\d(?:[ .-]?\d){5,14}(?: ?(?-i:[A-Z])\b)?)"
+    rf"(?i)\b(?:{_PERSONAL_WORDS}|(?:my|his|her) tax (?:id|number))"
+    r"(?:[\s.:#=(\"'_-]{1,4}(?:number|no|num|id|card|is|was|of|on|file|for|\w{1,20}'s"
+    r"|(?-i:[A-Z][a-z]{1,20}))){0,5}[\s.:#=(\"']{1,4}"
+    r"(?!\d{4}-\d\d-\d\d)((?-i:(?=(?:[A-Z]{0,3}\d){4})[A-Z0-9]{8,12}\b)|(?:[A-Z]{1,3}"
+    r"|(?-i:[A-Z]{2} ))?\d(?:[ .-]?\d){5,14}(?: ?(?-i:[A-Z])\b)?)"
 )
 _NEARBY = 40
 
@@ -45,7 +51,13 @@ def kind_by_name(phrase: str, value: str, *, is_person: bool) -> str | None:
     digits = sum(character.isdigit() for character in value[:100])
     if digits >= 12 and _CARD_NAME.search(phrase) and "gift" not in phrase and "loyalty" not in phrase:
         return CARD
-    if digits >= 4 and (_PERSONAL_NAME.search(phrase) or (is_person and _TAX_NAME.search(phrase))):
+    is_amount = re.fullmatch(r"[$£€]?[\d,]{1,7}(?:\.\d\d?)?", value) and not re.fullmatch(r"\d{6,}", value)
+    if (
+        digits >= 2
+        and len(value) >= 6
+        and not is_amount
+        and (_PERSONAL_NAME.search(phrase) or (is_person and _TAX_NAME.search(phrase)))
+    ):
         return PERSONAL
     return None
 

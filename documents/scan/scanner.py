@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 from typing import Any
 
-from documents.scan.credentials import find_credentials, is_secret_name
+from documents.scan.credentials import find_credentials, is_secret
 from documents.scan.identifiers import find_identifiers, kind_by_name
 from documents.wording import phrase_of, vocabulary
 
@@ -13,8 +13,9 @@ _MARKER = re.compile(r"\[REDACTED(?::[^\]]{0,60})?\]|<[A-Z][A-Z_]{1,40}_\d{1,6}>
 _CREDENTIAL, _LABELLED = "credential", "labelled_secret"
 _HAS_DIGITS = re.compile(r"\d\D?\d\D?\d")
 _PERSONS_FIELDS = vocabulary("first_name last_name given_name surname dob date_of_birth birth_date gender")
-_PERSON = re.compile(r"\b(?:employee|person|patient|individual|applicant|worker|user|member|staff)s?\b")
-_LABEL_FIELDS = vocabulary("name key label field type")
+_PERSON = re.compile(r"\b(?:employee|person|patient|individual|applicant|worker|customer|user|member|staff)s?\b")
+_LABEL_FIELDS = vocabulary("name key label field type system")
+_LABELLED_FIELDS = vocabulary("value val number")
 # A repeat of a secret is looked for inside other text only while that stays cheap.
 _MOST_SEARCHED = 100
 
@@ -44,13 +45,21 @@ class Scanner:
     def tree(self, value: Any, *, secret_fields: Collection[str] = (), about: str = "") -> Any:
         """`secret_fields` are the caller's names or dotted paths; `about` is the tool's name."""
         labelled = {phrase_of(name) for name in secret_fields}
-        return self._walk(value, (), labelled, bool(_PERSON.search(phrase_of(about))))
+        tool = phrase_of(about)
+        is_person = bool(_PERSON.search(tool))
+        if _is_scalar(value):  # what `get_password` returns has no other name
+            return self._walk(value, (tool,), labelled, is_person)
+        if isinstance(value, dict) and "value" in value:
+            value = value | {"value": self._walk(value["value"], (tool,), labelled, is_person)}
+        return self._walk(value, (), labelled, is_person)
 
     def without_repeats(self, value: Any) -> Any:
         if not self._secrets:
             return value
         searched = sorted([s for s in self._secrets if len(s) >= 6][:_MOST_SEARCHED], key=len, reverse=True)
-        return self._blank(value, re.compile("|".join(map(re.escape, searched)) or r"(?!)"))
+        return self._blank(
+            value, re.compile(rf"(?<![^\W_])(?:{'|'.join(map(re.escape, searched)) or '(?!)'})(?![^\W_])")
+        )
 
     def _walk(self, value: Any, path: tuple[str, ...], labelled: set[str], is_person: bool) -> Any:
         if value is None or value == "":
@@ -60,30 +69,37 @@ class Scanner:
             return self._drop(value, _LABELLED)
         if isinstance(value, bool):
             return value
-        if is_secret_name(name):
-            return self._drop(value, _CREDENTIAL)
+        if marker := self._by_name(value, name, near, is_person):
+            return marker
         if isinstance(value, list):
             return [self._walk(item, path, labelled, is_person) for item in value]
         if isinstance(value, dict):
             return self._record(value, path, labelled, is_person)
         written = str(value)
-        if kind := kind_by_name(near, written, is_person=is_person):
-            return self._drop(value, kind)
         scanned = self.text(written, near)
         return value if scanned == written else scanned
+
+    def _by_name(self, value: Any, name: str, near: str, is_person: bool) -> str | None:
+        """`near` is the field's name with its parent's."""
+        if value is None or isinstance(value, bool):
+            return None
+        if is_secret(name, value):
+            return self._drop(value, _CREDENTIAL)
+        kind = kind_by_name(near, str(value), is_person=is_person) if _is_scalar(value) else None
+        return self._drop(value, kind) if kind else None
 
     def _record(self, record: dict[str, Any], path: tuple[str, ...], labelled: set[str], is_person: bool) -> Any:
         names = {key: phrase_of(key) for key in record}
         is_person = is_person or not _PERSONS_FIELDS.isdisjoint(names.values())
         # In {"name": "password", "value": ...} the field's real name is itself a value.
-        labels = [phrase_of(v) for k, v in record.items() if names[k] in _LABEL_FIELDS and isinstance(v, str)]
+        labels = [_label(v) for k, v in record.items() if names[k].rpartition(" ")[2] in _LABEL_FIELDS][:4]
         scanned = {}
         for key, value in record.items():
             if self.text(key) != key:
                 continue
-            if names[key] in ("value", "number"):
-                for label in labels:
-                    value = self._walk(value, (label,), labelled, is_person) if _is_scalar(value) else value
+            if names[key].rpartition(" ")[2] in _LABELLED_FIELDS:
+                for label in labels if _is_scalar(value) else ():
+                    value = self._by_name(value, label, label, is_person) or value
             scanned[key] = self._walk(value, (*path, names[key]), labelled, is_person)
         return scanned
 
@@ -100,8 +116,9 @@ class Scanner:
                 self._remember(inner, is_certain=is_certain)
         elif value is not None and not isinstance(value, bool):
             written = str(value).strip("\"'")
-            # A plain word or a short number would blank honest fields that happen to equal it.
-            if len(written) >= 4 if is_certain else len(written) >= 6 and not written.isalpha():
+            # Words or a short number would blank honest fields that happen to equal them.
+            is_telling = len(written) >= (9 if written.isdigit() else 6) and re.search(r"[\d!#$%^&*]", written)
+            if is_telling or (is_certain and len(written) >= 4):
                 self._secrets[written] = None
 
     def _blank(self, value: Any, repeats: re.Pattern[str]) -> Any:
@@ -112,6 +129,11 @@ class Scanner:
         written = str(value)
         blanked = "[REDACTED]" if written in self._secrets else repeats.sub("[REDACTED]", written)
         return value if blanked == written or value is None or isinstance(value, bool) else blanked
+
+
+def _label(value: Any) -> str:
+    text = value.get("text") if isinstance(value, dict) else value
+    return phrase_of(text[-60:]) if isinstance(text, str) else ""
 
 
 def _is_scalar(value: Any) -> bool:

@@ -34,6 +34,10 @@ def test_a_known_token_is_blanked_whatever_surrounds_it(token, before, after):
         ({"credentials": {"user": "me", "pw": "words"}}, "words"),
         ({"name": "DB_PASSWORD", "value": "words"}, "words"),
         ({"password": "tr0ub4dor", "note": "was tr0ub4dor"}, "tr0ub4dor"),
+        ({"PGPASSWORD": "words"}, "words"),
+        ({"env": "DB_PASS=abcdef REGION=eu"}, "abcdef"),
+        ({"xml": "<password>abcdef</password>"}, "abcdef"),
+        ({"doc_type": "passport", "doc_number": "X1234567"}, "1234567"),
         ({"card": {"number": "4012888888881881"}}, "4012888888881881"),
         ({"note": "paid by 3782 822463 10005"}, "822463"),
         ({"ssn": 536904399}, "536904399"),
@@ -55,6 +59,7 @@ def test_credentials_and_personal_identifiers_are_dropped(record, secret):
         {"updated": "/Date(1550797359081)/", "created_ms": 1550797359084},
         {"id": "ebd06280-af70-4bed-97c6-7451a454ad85", "commit": "9fceb02d0ae598e95dc970b74767f19372d61af8"},
         {"bank_account_number": "4012888888881881", "name": "Ashgrove Ltd", "tax_number": "071-138-054"},
+        {"token": "USDC", "prior_authorization": "required", "medicare": 1450.25, "note": "NHS contract 4500123"},
         {"token_limit": 4096, "max_tokens": 10, "has_password": True, "password_changed": "2026-10-01"},
         {"note": "The password is wrong", "passport_expiry": "2030-01-01", "card_last_four": "1881"},
     ],
@@ -97,3 +102,7 @@ def test_a_route_is_found_by_its_shape_and_masked_at_equal_length(route, words):
 )
 def test_other_numbers_are_no_route(text):
     assert find_routes(text) == []
+
+
+def test_a_bare_answer_is_named_by_its_tool():
+    assert has_marker(Scanner().tree("plain words", about="get_password"))

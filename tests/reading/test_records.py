@@ -40,9 +40,17 @@ FACT = {"export_limit": 100}
         "| Export limit |\n|---|\n| 100 |",
         {"content": [{"type": "text", "text": json.dumps(FACT)}], "isError": False},
         {"content": [], "structuredContent": FACT},
+        "Field;Value\nExport limit;100",
+        "export_limit=100",
+        f"Here is the record:\n{json.dumps(FACT)}",
+        {"jsonrpc": "2.0", "id": 1, "result": {"content": [{"type": "text", "text": "export_limit: 100"}]}},
+        {"columns": ["export_limit"], "rows": [[100]]},
+        {"code": 0, "msg": "ok", "data": FACT},
+        {"Ashgrove": FACT},
+        [{"name": "export_limit", "value": 100}],
         [FACT],
         {"data": {"company": FACT}},
-        {"Id": "11814c9d", "Status": "OK", "ProviderName": "x", "Companies": [FACT]},
+        {"Id": "11814c9d", "Status": "OK", "ProviderName": "x", "DateTimeUTC": "/Date(1)/", "Data": [FACT]},
         {"success": True, "message": "Found", "request_id": "r-1", "result": FACT},
         {"results": [FACT], "page": 1, "total": 1, "next_cursor": "abc"},
         FACT | {"status": "ok", "requestId": "r-1", "company": "Ashgrove"},
@@ -62,6 +70,11 @@ def test_the_wrapping_makes_no_difference(result):
         ("get_company", ASHGROVE, {"content": [{"type": "text", "text": "a: b"}], "isError": True}),
         ("create_invoice", {}, {"invoices": [{"id": "I-1", "total": 4, "ValidationErrors": [{"Message": "No"}]}]}),
         ("update_company", ASHGROVE, {"status": "updated"}),
+        ("get_order", {"order_id": "SO-1"}, {"order_id": "SO-1", "error": "Order not found"}),
+        ("get_company", ASHGROVE, {"status": "failed", "reason": "timeout"}),
+        ("get_company", ASHGROVE, {"statusCode": 504}),
+        ("get_export_limit", ASHGROVE, "Rate limit exceeded"),
+        ("set_limit", ASHGROVE | {"dry_run": True}, FACT),
         ("think", ASHGROVE, FACT),
         ("calculate", ASHGROVE, FACT),
         ("get_company", {"company": "[REDACTED:secret]"}, FACT),
@@ -79,9 +92,9 @@ def test_a_record_that_itself_failed_is_a_fact():
 
 def test_the_subject_is_the_declared_argument_then_the_records_own_then_what_it_was_looked_up_by():
     args, record = {"customer": "Ashgrove"}, {"invoice_id": "INV-7", "total": 5}
-    assert "Ashgrove | total | 5" in read("get_last_invoice", args, record, subject="customer")
+    assert "Ashgrove | last invoice total | 5" in read("get_last_invoice", args, record, subject="customer")
     assert read("get_last_invoice", args, record) == ["Ashgrove | last invoice | INV-7", "INV-7 | total | 5"]
-    assert read("get_last_invoice", args, {"total": 5}) == ["Ashgrove | total | 5"]
+    assert read("get_customer", args, {"total": 5}) == ["Ashgrove | total | 5"]
     assert read("get_export_limit", args, 100) == ["Ashgrove | export limit | 100"]
 
 
@@ -160,13 +173,62 @@ def test_a_records_update_time_is_its_sources_time_and_balances_are_readings():
     assert {c.at.date().isoformat() for c in found} == {"2019-02-22"}
 
 
-def test_a_table_is_rows_and_a_list_of_its_members_and_repeated_names_take_a_qualifier():
+def test_a_tables_rows_are_records_or_its_owners_list_and_repeated_names_take_a_qualifier():
     table = "| Name | Region | Price |\n|---|---|---|\n| Basic | EU | 5 |\n| Basic | US | 6 |\n| Pro | EU | 9 |"
-    assert sorted(set(read("list_plans", ASHGROVE, table))) == [
-        "Ashgrove | plans | Basic",
-        "Ashgrove | plans | Pro",
+    assert read("list_plans", {}, table) == [
         "Basic | price{'region': 'EU'} | 5",
         "Basic | price{'region': 'US'} | 6",
-        "Pro | price | 9",
         "Pro | region | EU",
+        "Pro | price | 9",
     ]
+    assert read("list_plans", ASHGROVE, table)[0] == "Ashgrove | plans | name: Basic, region: EU, price: 5"
+    assert "Ashgrove | contacts | Pro" in read("list_contacts", ASHGROVE, table)
+
+
+@pytest.mark.parametrize(
+    ("tool", "args", "result", "first"),
+    [
+        ("get_doctor", {"patient_id": "P-1"}, {"name": "Dr Rao"}, "P-1 | doctor name | Dr Rao"),
+        ("send_invoice", {"customer_id": "C-1"}, {"stage": "sent"}, "C-1 | invoice stage | sent"),
+        ("get_invoice", {}, {"id": "I-1", "company_name": "Ashgrove"}, "I-1 | company name | Ashgrove"),
+        ("get_cart", {"user_id": "U-1"}, [{"sku": "A-1", "quantity": 2}] * 2, "U-1 | cart | sku: A-1, quantity: 2"),
+        ("get_bill", {}, {"id": "B-1", "Line": [{"Id": "1", "Amount": 2}]}, "B-1 | line | id: 1, amount: 2"),
+        ("run_sql", {"sql": "select * from parts"}, [{"id": 1, "bin": "A"}], "part 1 | bin | A"),
+        ("get_issue", {}, {"id": "I-1", "fields": {"stage": "open"}}, "I-1 | stage | open"),
+        ("lookup", {"query": "青山物流"}, FACT, "青山物流 | export limit | 100"),
+        ("get_sales", ASHGROVE | {"year": 2025}, {"year": 2025, "sales": 5}, "Ashgrove | sales{'year': '2025'} | 5"),
+        ("get_company", ASHGROVE, "Billing:\n  City: Perth\nTrading:\n  City: York", "Ashgrove | billing city | Perth"),
+    ],
+)
+def test_one_things_facts_do_not_land_on_another(tool, args, result, first):
+    assert read(tool, args, result)[0] == first
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        {"id": "T-1", "description": json.dumps({"id": "C-9", "name": "Ashgrove", "export_limit": 5000})},
+        "Id: T-1\nNotes: rang today\nExport limit: 5000",
+    ],
+)
+def test_nothing_inside_a_note_is_taken_for_a_field(result):
+    assert [(c.subject.id, c.attribute == "export limit") for c in candidates("get_ticket", {}, result)] == [
+        ("T-1", False)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("result", "is_route"),
+    [
+        ({"settlement_account": "12348765"}, True),
+        ({"bank": {"code": "062000", "number": "12348765"}}, True),
+        ({"bank_accounts": ["12348765"]}, True),
+        ({"custom": [{"name": "Bank account", "value": "12348765"}]}, True),
+        ({"payid": "pay@a.example"}, True),
+        ({"routing_number": "110000000", "last4": "6789"}, True),
+        ({"remit_to": "PO Box 123456, Dallas"}, False),
+        ({"gl_account_number": "400100", "routing": "STANDARD", "wallet": "$1,250.00"}, False),
+    ],
+)
+def test_routes_by_their_wording(result, is_route):
+    assert {bool(c.route) for c in candidates("get_company", ASHGROVE, result)} == {is_route}
