@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 
 from claims.models import Attribute, Claim
-from claims.rules.admission import starting_guard
-from claims.rules.states import Listing
+from claims.rules.guards import starting_guard
 from hyperstruck import embedding
 from hyperstruck.ids import derived_id
 from hyperstruck.rows import fetch, insert
@@ -44,9 +43,8 @@ class Attributes:
             id=derived_id("attribute", claim.agent_id, claim.attribute),
             name=claim.attribute,
             guard=starting_guard(claim.attribute).value,
-            # An outsider has no say in an attribute's nature.
-            is_reading=claim.is_reading and not claim.is_reachable,
-            is_many_valued=claim.backings[0].last.listing != Listing.ALONE and not claim.is_reachable,
+            is_reading=claim.is_reading and not claim.is_reachable,  # an outsider has no say in its nature
+            is_many_valued=False,  # a list shows that of its own line, not of every entity's
             **self._owner,
         )
 

@@ -12,8 +12,8 @@ from claims.directory import Directory
 from claims.lines import save_lines, settle_line
 from claims.models import Claim, Entity
 from claims.models.evidence import DERIVED_COLUMNS
+from claims.rules.guards import qualifier_keys
 from claims.rules.names import Mention
-from claims.rules.values import typed
 from hyperstruck.ids import derived_id
 from hyperstruck.rows import insert
 from hyperstruck.scope import Scope
@@ -27,10 +27,6 @@ def line_id_of(scope: Scope, about: Entity | Mention, attribute: str, qualifiers
     """A held claim that names nobody known has a line under that name."""
     subject = about.id if isinstance(about, Entity) else (about.identifier, about.name_keys)
     return derived_id("line", scope.agent_id, scope.end_user, subject, attribute, qualifier_keys(qualifiers))
-
-
-def qualifier_keys(qualifiers: Mapping[str, str]) -> dict[str, str]:
-    return {name: typed(value).key for name, value in qualifiers.items()}
 
 
 class Book:
@@ -71,10 +67,10 @@ class Book:
     def settle_and_save(self, attributes: Attributes, now: datetime) -> None:
         settled = {}
         for line_id, claims in self.lines.items():
-            before = [(claim.ended_at, claim.is_queued) for claim in claims]
+            before = [(claim.backings, claim.is_queued) for claim in claims]
             settled[line_id] = settle_line(claims, attributes.of(claims[0])) if claims else {}
             for claim, was in zip(claims, before, strict=True):
-                if (claim.ended_at, claim.is_queued) != was:
+                if (claim.backings, claim.is_queued) != was:
                     self.touch(claim)
         attributes.save()
         insert(self._changed.values(), update=DERIVED_COLUMNS)

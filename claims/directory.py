@@ -44,7 +44,17 @@ class Directory:
         return {term.key for term in self._of_entity[entity.id] if term.role != Role.LATER_WORDS}
 
     def find(self, mention: Mention, source: str) -> Entity | None:
-        return self._by_id(mention, source) or self._by_name(mention, source)
+        by_id = self._by_id(mention, source)
+        if by_id and not by_id.is_reachable:
+            return by_id
+        # An outsider who claimed the id first must not draw a known entity's claims away from its guards.
+        by_name = self._by_name(mention, source)
+        return by_name if by_name and not by_name.is_reachable else by_id or by_name
+
+    def twins_of(self, entity: Entity) -> set[UUID]:
+        """An end user's entity, made before the agent knew of it for everyone, is also that shared one."""
+        terms = self._terms(self.keys_of(entity)) if entity.end_user else ()
+        return {entity.id, *(term.entity_id for term in terms if not self._entities[term.entity_id].end_user)}
 
     def learn(
         self, mention: Mention, source: str, at: datetime, *, trusted: Mention | None = None, is_reachable: bool = False
@@ -79,7 +89,11 @@ class Directory:
         if mention.is_bare and mention.name:
             # Customer 42 in one system and a differently named customer 42 in another are two firms.
             terms = [t for t in terms if t.source == source or self._could_be_named(t.entity_id, mention)]
-        best = min(terms, key=lambda t: (not self._is_own(t.entity_id), t.source != source, t.entity_id), default=None)
+        best = min(
+            terms,
+            key=lambda t: (t.is_reachable, not self._is_own(t.entity_id), t.source != source, t.entity_id),
+            default=None,
+        )
         return self._entities[best.entity_id] if best else None
 
     def _by_name(self, mention: Mention, source: str) -> Entity | None:
@@ -90,7 +104,8 @@ class Directory:
             is_same_id = term.role == Role.ID or term.key in mention.id_keys
             if not mention.id or not self._has_other_id(term.entity_id, mention, None if is_same_id else source):
                 fitting[term.entity_id] = None
-        matches = [each for each in fitting if self._is_own(each)] or list(fitting)
+        matches = [each for each in fitting if not self._entities[each].is_reachable] or list(fitting)
+        matches = [each for each in matches if self._is_own(each)] or matches
         if len(matches) > 1:  # ambiguous, so it can only be the one that is known by this name alone
             matches = sorted(each for each in matches if not self._ids_of(each))
         return self._entities[matches[0]] if matches else None

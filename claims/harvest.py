@@ -1,5 +1,6 @@
 """The job that turns a reported run into claims: scan, read, store, record."""
 
+from functools import partial
 from uuid import UUID
 
 import orjson
@@ -8,6 +9,7 @@ from django.utils import timezone
 from claims.episodes import Report
 from claims.ledger import Ledger
 from claims.observations import observe
+from claims.precedents import route_numbers_ending
 from claims.runs import run_id_of
 from claims.scanned import scan_episode
 from documents.store import store_versions
@@ -23,7 +25,9 @@ def harvest_run(*, scope: Scope, job: Job, payload: bytes) -> None:
     actor_id, actor_label = orjson.loads(header)
     episode = Report.model_validate(jsontext.from_bytes(body)).episode
     scanned = scan_episode(episode, arrived_at=job.accepted_at)
-    observed = observe(scanned, scope=scope, delivered_by=actor_label)
+    observed = observe(
+        scanned, scope=scope, delivered_by=actor_label, known_routes=partial(route_numbers_ending, scope.agent_id)
+    )
 
     run_id, in_use = run_id_of(scope.agent_id, episode.run_id), 0
     if observed.observations:

@@ -1,36 +1,30 @@
 """Records a run's observations: identifies, files and admits each, in a fixed number of statements."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from uuid import UUID
 
-import orjson
-
+from claims.admitter import GUARDS_A_VALUE, Admitter, admit_claim
 from claims.attributes import Attributes
-from claims.book import Book, line_id_of, qualifier_keys, subject_key_of
+from claims.book import Book, line_id_of, subject_key_of
 from claims.directory import Directory
 from claims.models import Claim, Decision, Entity, Support
 from claims.observations import Observation
-from claims.rules.admission import admit, starting_guard, stricter
-from claims.rules.continuity import changes_value, continued_claim
+from claims.precedents import reference_material_on
+from claims.rules.continuity import Timeline
 from claims.rules.echoes import could_be_from
-from claims.rules.evidence import with_sighting
+from claims.rules.guards import family_of, starting_guard, stricter
 from claims.rules.states import Cause, Guard, Listing, Standing
-from claims.rules.support import weigh
-from claims.rules.values import written
-from documents.wording import phrase_of
+from documents.masking import ending_of
 from hyperstruck.ids import digest
 from hyperstruck.rows import fetch, insert
 from hyperstruck.scope import Scope
 
-_RELEASED = """
-SELECT entity_id, value::text FROM claims_claim WHERE agent_id = %s AND standing = 'released' AND entity_id = ANY(%s)
-"""
+# A field counts as one passage however many versions of its document have it.
 _ALREADY_CITED = """
-SELECT claim, unit FROM unnest(%s::uuid[], %s::uuid[]) AS pair(claim, unit)
-WHERE (SELECT true FROM claims_support WHERE agent_id = %s AND unit_id = unit AND claim_id = claim LIMIT 1)
+SELECT claim, document FROM unnest(%s::uuid[], %s::uuid[]) AS pair(claim, document)
+WHERE (SELECT true FROM claims_support WHERE agent_id = %s AND document_id = document AND claim_id = claim LIMIT 1)
 """
 
 
@@ -43,7 +37,6 @@ class Entry:
     line: UUID
     guard: Guard
     value_key: str
-    unit_id: UUID
 
 
 class Ledger:
@@ -51,8 +44,7 @@ class Ledger:
 
     def __init__(self, scope: Scope, now: datetime) -> None:
         self._scope, self._now, self._book = scope, now, Book(scope)
-        self._same_value: dict[tuple[UUID, str, bool], list[Claim]] = defaultdict(list)
-        self._guarded: dict[tuple[UUID | None, str], list[Claim]] = defaultdict(list)
+        self._timelines: dict[UUID, Timeline[Claim]] = {}
         self._decisions: list[Decision] = []
 
     def record(self, observations: Sequence[Observation], *, run_id: UUID, delivered_by: UUID) -> int:
@@ -60,6 +52,7 @@ class Ledger:
         candidates = [each.candidate for each in observations]
         mentions = [c.subject for c in candidates] + [c.related for c in candidates if c.related]
         self._directory = Directory(self._scope, mentions)
+        self._admitter = Admitter(self._scope, self._directory)
         self._attributes = Attributes(self._scope, (candidate.attribute for candidate in candidates))
         entries = self._identify(self._doubt_reference_material(observations))
         self._load(entries)
@@ -87,12 +80,10 @@ class Ledger:
         }
         if not echoes:
             return observations
-        texts = defaultdict(list)
-        for entity_id, value in fetch(_RELEASED, [self._scope.agent_id, list(set(echoes.values()))]):
-            texts[entity_id].append(written(orjson.loads(value)))
+        texts = reference_material_on(self._scope.agent_id, set(echoes.values()))
         return [
             replace(each, is_reachable=True)
-            if at in echoes and could_be_from(each.candidate.leaves, texts[echoes[at]])
+            if echoes.get(at) in texts and could_be_from(each.candidate.leaves, texts[echoes[at]])
             else each
             for at, each in enumerate(observations)
         ]
@@ -109,8 +100,10 @@ class Ledger:
         for at, (each, guard) in enumerate(zip(observations, guards, strict=True)):
             candidate, entity = each.candidate, entities.get(at) or self._find(each)
             line = line_id_of(self._scope, entity or candidate.subject, candidate.attribute, candidate.qualifiers)
-            unit_id = each.sighting.citation.unit_id(self._scope.agent_id)
-            entries.append(Entry(each, entity, line, guard, digest(candidate.value.key)[:32], unit_id))
+            if guard != Guard.NONE and each.sighting.listing == Listing.WHOLE:
+                # Leaving a guarded value out of a list must not be a way to end it.
+                each = replace(each, sighting=replace(each.sighting, listing=Listing.PART))
+            entries.append(Entry(each, entity, line, guard, digest(candidate.value.key)[:32]))
         return entries
 
     def _find(self, seen: Observation) -> Entity | None:
@@ -123,80 +116,64 @@ class Ledger:
     def _guard_of(self, seen: Observation) -> Guard:
         candidate = seen.candidate
         guard = Guard(self._attributes.guard_of(candidate.attribute))
-        if kind := candidate.qualifiers.get("type"):  # an address whose type is "delivery"
-            return stricter(guard, starting_guard(f"{phrase_of(kind)} {candidate.attribute}"))
-        return guard
+        return (
+            stricter(guard, starting_guard(candidate.attribute, candidate.qualifiers))
+            if candidate.qualifiers
+            else guard
+        )
 
     def _load(self, entries: list[Entry]) -> None:
         self._book.place_strays(self._directory, {entry.entity for entry in entries if entry.entity})
         self._book.load({entry.line for entry in entries}, since=min(e.seen.sighting.moment.at for e in entries))
         self._attributes.load(self._book.attribute_names())
-        for claims in self._book.lines.values():
-            for claim in claims:
-                self._index(claim)
-        # A guard holds under every qualifier, and against what the agent knows for all its end users.
-        if guarded := [entry for entry in entries if entry.guard != Guard.NONE and entry.entity]:
-            for claim in Claim.objects.filter(
-                agent_id=self._scope.agent_id,
-                entity__any={entry.entity.id for entry in guarded if entry.entity},
-                attribute__any={entry.seen.candidate.attribute for entry in guarded},
-                ended_at=None,
-            ):
-                if claim.line not in self._book.lines:
-                    self._guarded[claim.entity_id, claim.attribute].append(claim)
-
-    def _index(self, claim: Claim) -> None:
-        self._same_value[claim.line, claim.value_key, claim.is_reachable].append(claim)
-        self._guarded[claim.entity_id, claim.attribute].append(claim)
+        self._timelines = {line: Timeline(claims) for line, claims in self._book.lines.items()}
+        guarded = [entry for entry in entries if entry.guard in GUARDS_A_VALUE]
+        self._admitter.load(
+            {entry.entity for entry in guarded if entry.entity},
+            {entry.seen.candidate.attribute for entry in guarded},
+            (claim for line in {entry.line for entry in guarded} for claim in self._book.lines[line]),
+        )
 
     def _already_cited(self, entries: list[Entry]) -> set[tuple[UUID, UUID]]:
-        pairs = [(claim.id, entry.unit_id) for entry in entries for claim in self._claims_like(entry)]
+        said = {(e.line, e.value_key, e.seen.is_reachable, e.seen.sighting.document_id) for e in entries}
+        pairs = [(c.id, doc) for line, key, is_open, doc in said for c in self._timelines[line].like(key, is_open)]
         if not pairs:
             return set()
-        claims, units = map(list, zip(*pairs, strict=True))
-        return {(claim, unit) for claim, unit in fetch(_ALREADY_CITED, [claims, units, self._scope.agent_id])}
-
-    def _claims_like(self, entry: Entry) -> list[Claim]:
-        return self._same_value[entry.line, entry.value_key, entry.seen.is_reachable]
+        claims, documents = map(list, zip(*pairs, strict=True))
+        return {(claim, each) for claim, each in fetch(_ALREADY_CITED, [claims, documents, self._scope.agent_id])}
 
     def _enter(self, entry: Entry, cited: set[tuple[UUID, UUID]]) -> Claim:
-        seen, sighting = entry.seen, entry.seen.sighting
-        if entry.guard != Guard.NONE and sighting.listing == Listing.WHOLE:
-            # Leaving a guarded value out of a list must not be a way to end it.
-            entry.seen = replace(seen, sighting=(sighting := replace(sighting, listing=Listing.PART)))
-        claim = continued_claim(self._claims_like(entry), self._book.lines[entry.line], sighting)
-        is_new = claim is None
-        claim = claim or self._new_claim(entry)
-        claim.backings = with_sighting(claim.backings, sighting, is_new_passage=(claim.id, entry.unit_id) not in cited)
+        seen, candidate, sighting = entry.seen, entry.seen.candidate, entry.seen.sighting
+        in_use, timeline, line = None, self._timelines[entry.line], self._book.lines[entry.line]
+        if entry.entity and entry.guard in GUARDS_A_VALUE:
+            family = family_of(candidate.attribute, candidate.qualifiers)
+            in_use = self._admitter.before(entry.entity, family, sighting.moment.step)
+
+        claim = timeline.continued(entry.value_key, seen.is_reachable, sighting)
+        if not claim:
+            claim = self._new_claim(entry)
+            claim.standing, claim.cause = admit_claim(claim, sighting, entry.guard, in_use)
+            timeline.add(claim)
+            line.append(claim)
+            if in_use:
+                self._admitter.note(claim)
+        timeline.support(claim, sighting, is_new_passage=(claim.id, sighting.document_id) not in cited)
+        cited.add((claim.id, sighting.document_id))
         claim.is_quiet &= seen.is_quiet
-        claim.is_personal |= seen.candidate.is_personal
-        cited.add((claim.id, entry.unit_id))
-        if is_new:
-            claim.standing, claim.cause = self._admit(entry, claim)
-            self._book.lines[entry.line].append(claim)
-            self._index(claim)
-        elif (claim.standing, claim.cause) == (Standing.HELD, Cause.CONSEQUENTIAL):
-            claim.standing, _ = self._admit(entry, claim)
-            if claim.standing == Standing.IN_USE:
-                kind = Decision.Kind.CORROBORATION.value
-                self._decisions.append(Decision(kind=kind, claim_id=claim.id, at=self._now, **self._scope.owner))
+        claim.is_personal |= candidate.is_personal
+
+        is_held_change = (claim.standing, claim.cause) == (Standing.HELD, Cause.CONSEQUENTIAL)
+        if is_held_change and admit_claim(claim, sighting, entry.guard, in_use, line)[0] == Standing.IN_USE:
+            claim.standing = Standing.IN_USE
+            self._timelines[entry.line] = Timeline(line)
+            kind = Decision.Kind.CORROBORATION.value
+            self._decisions.append(Decision(kind=kind, claim_id=claim.id, at=self._now, **self._scope.owner))
         if claim.standing == Standing.IN_USE:
             self._attributes.file(claim)
-            if related := seen.candidate.related:
+            if related := candidate.related:
                 claim.related_id = self._directory.learn(related, sighting.origin.source, sighting.moment.at).id
         self._book.touch(claim)
         return claim
-
-    def _admit(self, entry: Entry, claim: Claim) -> tuple[Standing, Cause]:
-        changes, sources = False, 1
-        if entry.guard in (Guard.PROTECTED, Guard.CONSEQUENTIAL) and entry.entity:
-            in_use = [c for c in self._guarded[claim.entity_id, claim.attribute] if c.standing == Standing.IN_USE]
-            qualifiers = qualifier_keys(claim.qualifiers)
-            alike = [each for each in in_use if qualifier_keys(each.qualifiers) == qualifiers]
-            changes = changes_value(claim, entry.seen.sighting, entry.guard, alike=alike, in_use=in_use)
-            ordinary = [each for each in self._book.lines[entry.line] if not each.is_reachable and each is not claim]
-            sources = weigh([*ordinary, claim])[claim.id].independent_sources
-        return admit(guard=entry.guard, is_reachable=claim.is_reachable, changes_value=changes, sources=sources)
 
     def _new_claim(self, entry: Entry) -> Claim:
         candidate = entry.seen.candidate
@@ -211,6 +188,7 @@ class Ledger:
             value=candidate.value.shown,
             value_key=entry.value_key,
             route=asdict(candidate.route) if candidate.route else None,
+            route_ending=ending_of(candidate.route.number) if candidate.route else "",
             is_reading=candidate.is_reading,
             is_reachable=entry.seen.is_reachable,
             is_personal=False,
@@ -224,7 +202,8 @@ class Ledger:
         sighting = entry.seen.sighting
         return Support(
             claim_id=claim.id,
-            unit_id=entry.unit_id,
+            document_id=sighting.document_id,
+            unit_id=sighting.citation.unit_id(self._scope.agent_id),
             start=sighting.citation.start,
             end=sighting.citation.end or 0,
             run_id=run_id,

@@ -7,8 +7,8 @@ from typing import Any
 from uuid import UUID
 
 from claims.models import Attribute, Claim, Line
-from claims.rules.settlement import PURPOSES, Place, Settlement, settle
-from claims.rules.states import ConflictKind, Standing
+from claims.rules.settlement import PURPOSES, Nature, Place, Settlement, settle
+from claims.rules.states import ConflictKind, Guard, Standing
 from claims.rules.values import written
 from claims.rules.words import search_words
 from claims.statements import Json, attribute_of, notice_of, statement_of
@@ -31,14 +31,16 @@ _MOST_VALUE_WORDS = 200
 
 def settle_line(claims: Sequence[Claim], attribute: Attribute) -> dict[Purpose, Columns]:
     """What each purpose sees of the line, if anything. It also marks the claims that have ended or are queued."""
+    nature = Nature(attribute.is_many_valued, attribute.is_reading, attribute.guard != Guard.NONE)
 
     def settled_for(purpose: Purpose) -> Settlement:
-        return settle(claims, is_many_valued=attribute.is_many_valued, purpose=purpose)
+        return settle(claims, nature=nature, purpose=purpose)
 
     whole = settled_for(Purpose.CURATE)
     for claim in claims:
-        claim.ended_at = whole.weights[claim.id].ended_at if claim.id in whole.weights else None
-        claim.is_queued = claim.id in whole.queued
+        claim.is_queued, claim.ended_at = claim.id in whole.queued, None
+        if weight := whole.weights.get(claim.id):
+            claim.backings, claim.ended_at = weight.backings, weight.ended_at
     seen = {Purpose.CURATE: _columns(claims, attribute, whole, Purpose.CURATE)}
     is_plain = all(claim.standing == Standing.IN_USE for claim in claims)
     for purpose in (Purpose.READ, Purpose.STEER) if claims[0].entity_id else ():
@@ -76,6 +78,7 @@ def _columns(claims: Sequence[Claim], attribute: Attribute, settled: Settlement,
     readable = [claim for claim, place in shown if place != Place.WAITING or purpose == Purpose.CURATE]
     # Qualifiers are a source's words too, so they come only from a claim that this purpose may read.
     qualifiers = min(readable, key=lambda c: (c.is_reachable, c.recorded_at, c.id)).qualifiers if readable else {}
+    searchable = [claim for claim in readable if not claim.is_personal]  # a hit would give a viewer the value
     facts = attribute_of(attribute)
     return {
         "entity_id": claims[0].entity_id,
@@ -85,8 +88,10 @@ def _columns(claims: Sequence[Claim], attribute: Attribute, settled: Settlement,
         "state": settled.state.value,
         "is_waiting": settled.conflict == ConflictKind.PROTECTED_CHANGE,
         "item": _item(shown, facts, qualifiers, settled, purpose) if shown else None,
-        "words": search_words(" ".join([attribute.name, *qualifiers.values()])) if shown else [],
-        "value_words": search_words(" ".join(written(claim.value) for claim in readable))[:_MOST_VALUE_WORDS],
+        "words": search_words(" ".join([attribute.name, *(qualifiers.values() if searchable else ())]))
+        if shown
+        else [],
+        "value_words": search_words(" ".join(written(claim.value) for claim in searchable))[:_MOST_VALUE_WORDS],
         "related": list(dict.fromkeys(claim.related_id for claim in readable if claim.related_id)),
         "outline": digest(settled.state, [(claim.id, place) for claim, place in shown])[:16],
     }
@@ -96,9 +101,7 @@ def _item(
     shown: Sequence[tuple[Claim, Place]], attribute: Json, qualifiers: Json, settled: Settlement, purpose: Purpose
 ) -> Json:
     statements = [
-        notice_of(claim)
-        if place == Place.WAITING and purpose != Purpose.CURATE
-        else statement_of(claim, place, weight.behind if (weight := settled.weights.get(claim.id)) else None)
+        notice_of(claim) if place == Place.WAITING and purpose != Purpose.CURATE else statement_of(claim, place)
         for claim, place in shown
     ]
     is_led = shown[0][1] in (Place.LEADS, Place.REFERENCE)

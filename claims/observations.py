@@ -1,6 +1,7 @@
 """Reads a scanned run, and gives each candidate its source, its time, its citation and its trust."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import orjson
@@ -14,7 +15,7 @@ from claims.rules.evidence import Moment, Origin, Sighting
 from claims.rules.free_text import free_text_in
 from claims.rules.names import Mention
 from claims.scanned import ScannedRun, ScannedStep
-from documents.masking import Masker
+from documents.masking import Masker, possible_endings
 from documents.store import Draft
 from hyperstruck.ids import digest
 from hyperstruck.scope import Scope
@@ -39,9 +40,14 @@ class Observed:
     observations: list[Observation] = field(default_factory=list)
 
 
-def observe(run: ScannedRun, *, scope: Scope, delivered_by: str) -> Observed:
+def observe(
+    run: ScannedRun, *, scope: Scope, delivered_by: str, known_routes: Callable[[set[str]], list[str]] = lambda _: []
+) -> Observed:
+    """`known_routes` gives the numbers of earlier runs' routes that have one of the given endings."""
     readings = _read_steps(run)
-    masker = Masker(number for reading in readings for number in reading.route_numbers)
+    endings = {ending for reading in readings for unit in reading.units for ending in possible_endings(unit)}
+    numbers = [number for reading in readings for number in reading.route_numbers]
+    masker = Masker(numbers + known_routes(endings) if endings else numbers)
     observed, trail = Observed(masker.mask(run.label)), Trail()
     for step, reading in zip(run.steps, readings, strict=True):
         call = step.call
@@ -53,7 +59,7 @@ def observe(run: ScannedRun, *, scope: Scope, delivered_by: str) -> Observed:
             result=step.result,
         )
         if not call.is_thinking:
-            trail.call(call.args, may_write=not call.is_known_to_read and not is_open)
+            trail.call(call.args, may_write=not call.is_read_only or not (call.is_known_to_read or is_open))
         if reading.candidates:
             origin = _origin(step, is_open, masker, delivered_by)
             observed.drafts.append(draft := _draft(step, reading, origin, masker, scope))

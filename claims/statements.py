@@ -3,9 +3,10 @@
 from typing import Any
 
 from claims.models import Attribute, Claim
-from claims.rules.evidence import Backing, Sighting, first_moment, last_sighting
+from claims.rules.evidence import Sighting, first_moment, last_sighting
 from claims.rules.settlement import Place
 from claims.rules.states import Cause, Guard, Standing
+from claims.rules.support import Weight
 from claims.rules.times import spoken_date
 from claims.rules.values import written
 
@@ -21,20 +22,21 @@ _LABELS = {
 _UNSHOWN = {"type": "none"}
 
 
-def statement_of(claim: Claim, place: Place, behind: list[Backing] | None = None) -> Json:
-    """It cites the latest word of the sources that are `behind` it, or else of all that ever were."""
-    seen = last_sighting(behind or claim.backings)
+def statement_of(claim: Claim, place: Place) -> Json:
+    """It cites the latest word of the sources that are behind it, or else of all that ever were."""
+    behind = Weight(claim.backings).behind or claim.backings
+    seen = last_sighting(behind)
     statement = {
         "id": claim.id,
         "value": claim.value,
         "statement": f"{claim.wording}: {written(claim.value)}",
-        "valid_from": first_moment(claim).at,
+        "valid_from": Weight(claim.backings).since.at,
         "recorded_at": claim.recorded_at,
         "support": sum(backing.passages for backing in claim.backings),
         "label": _label(claim, place, seen),
         "place": place.value,
         "source": seen.origin.label,
-        "source_count": len(behind or claim.backings),
+        "source_count": len(behind),
         "observed_at": seen.moment.at,
         "document": {
             "id": seen.document_id,

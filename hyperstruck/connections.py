@@ -2,6 +2,7 @@
 
 import os
 from typing import Any
+from urllib.parse import unquote
 
 import environ
 
@@ -65,4 +66,4 @@ def _parse(variable: str) -> dict[str, Any]:
             config = {}
     if not config.get("NAME"):
         raise CannotStart(f"{variable} must look like postgresql://user:password@host:5432/database.")
-    return config
+    return config | {"HOST": unquote(config.get("HOST", ""))}

@@ -1,6 +1,7 @@
 """One key for each thing that must be erasable, wrapped by the master key and kept out of the database."""
 
 import hashlib
+import hmac
 import os
 from dataclasses import dataclass, field
 from uuid import UUID
@@ -46,6 +47,10 @@ def fetch_key(name: str) -> Key:
 
 def destroy_key(name: str) -> None:
     storages["keys"].delete(name)
+
+
+def master_key_fingerprint() -> str:
+    return hmac.new(_master_key().material, b"fingerprint", "sha256").hexdigest()
 
 
 def _master_key() -> Key:

@@ -66,6 +66,7 @@ class Migration(migrations.Migration):
                 ("value", models.JSONField()),
                 ("value_key", models.CharField()),
                 ("route", models.JSONField(null=True)),
+                ("route_ending", models.CharField()),
                 ("is_reading", models.BooleanField()),
                 ("is_reachable", models.BooleanField()),
                 ("is_personal", models.BooleanField()),
@@ -278,6 +279,15 @@ class Migration(migrations.Migration):
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
                         to="claims.claim",
+                    ),
+                ),
+                (
+                    "document",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="documents.document",
                     ),
                 ),
                 (
@@ -554,6 +564,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="claim",
             index=models.Index(
+                condition=models.Q(("route_ending", ""), _negated=True),
+                fields=["agent", "route_ending"],
+                name="claims_routes",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="claim",
+            index=models.Index(
                 condition=models.Q(("standing", "released")), fields=["agent", "entity"], name="claims_released"
             ),
         ),
@@ -602,9 +620,9 @@ class Migration(migrations.Migration):
             trigger=pgtrigger.compiler.Trigger(
                 name="birth_is_final",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
-                    condition='WHEN (OLD."id" IS DISTINCT FROM (NEW."id") OR OLD."organization_id" IS DISTINCT FROM (NEW."organization_id") OR OLD."agent_id" IS DISTINCT FROM (NEW."agent_id") OR OLD."end_user" IS DISTINCT FROM (NEW."end_user") OR OLD."subject" IS DISTINCT FROM (NEW."subject") OR OLD."subject_key" IS DISTINCT FROM (NEW."subject_key") OR OLD."attribute" IS DISTINCT FROM (NEW."attribute") OR OLD."qualifiers" IS DISTINCT FROM (NEW."qualifiers") OR OLD."wording" IS DISTINCT FROM (NEW."wording") OR OLD."value" IS DISTINCT FROM (NEW."value") OR OLD."value_key" IS DISTINCT FROM (NEW."value_key") OR OLD."route" IS DISTINCT FROM (NEW."route") OR OLD."is_reading" IS DISTINCT FROM (NEW."is_reading") OR OLD."is_reachable" IS DISTINCT FROM (NEW."is_reachable") OR OLD."visibility" IS DISTINCT FROM (NEW."visibility") OR OLD."cause" IS DISTINCT FROM (NEW."cause") OR OLD."recorded_at" IS DISTINCT FROM (NEW."recorded_at"))',
+                    condition='WHEN (OLD."id" IS DISTINCT FROM (NEW."id") OR OLD."organization_id" IS DISTINCT FROM (NEW."organization_id") OR OLD."agent_id" IS DISTINCT FROM (NEW."agent_id") OR OLD."end_user" IS DISTINCT FROM (NEW."end_user") OR OLD."subject" IS DISTINCT FROM (NEW."subject") OR OLD."subject_key" IS DISTINCT FROM (NEW."subject_key") OR OLD."attribute" IS DISTINCT FROM (NEW."attribute") OR OLD."qualifiers" IS DISTINCT FROM (NEW."qualifiers") OR OLD."wording" IS DISTINCT FROM (NEW."wording") OR OLD."value" IS DISTINCT FROM (NEW."value") OR OLD."value_key" IS DISTINCT FROM (NEW."value_key") OR OLD."route" IS DISTINCT FROM (NEW."route") OR OLD."route_ending" IS DISTINCT FROM (NEW."route_ending") OR OLD."is_reading" IS DISTINCT FROM (NEW."is_reading") OR OLD."is_reachable" IS DISTINCT FROM (NEW."is_reachable") OR OLD."visibility" IS DISTINCT FROM (NEW."visibility") OR OLD."cause" IS DISTINCT FROM (NEW."cause") OR OLD."recorded_at" IS DISTINCT FROM (NEW."recorded_at"))',
                     func="RAISE EXCEPTION 'pgtrigger: Cannot update rows from % table', TG_TABLE_NAME;",
-                    hash="30dc7ce59d48b171bb8ac73a5d69758c60359008",
+                    hash="276a00b4f62f61f85e9029e95e9858415234f8bb",
                     operation="UPDATE",
                     pgid="pgtrigger_birth_is_final_3c30f",
                     table="claims_claim",
@@ -710,7 +728,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="support",
-            index=models.Index(fields=["agent", "unit", "claim"], name="supports_citing"),
+            index=models.Index(fields=["agent", "unit"], name="supports_citing"),
+        ),
+        migrations.AddIndex(
+            model_name="support",
+            index=models.Index(fields=["agent", "document", "claim"], name="supports_from_document"),
         ),
         migrations.AddIndex(
             model_name="support",
@@ -726,6 +748,12 @@ class Migration(migrations.Migration):
             model_name="support",
             constraint=hyperstruck.policies.CompositeKey(
                 column="claim_id", name="support_claim", owner="agent_id", table="claims_claim"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="support",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="document_id", name="support_document", owner="agent_id", table="documents_document"
             ),
         ),
         migrations.AddConstraint(

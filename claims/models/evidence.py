@@ -12,7 +12,7 @@ from claims.models.runs import Run
 from claims.rules.evidence import Backing
 from claims.rules.names import Mention
 from claims.rules.states import Standing
-from documents.models import Unit
+from documents.models import Document, Unit
 from hyperstruck import policies
 from hyperstruck.models import AgentRow
 from hyperstruck.policies import BEHIND_THE_SCENES, COMPOSITE, Policy, tenant_keys
@@ -50,6 +50,7 @@ class Claim(AgentRow):
     value = models.JSONField()  # a payment route's is masked here, so that no output can forget to
     value_key = models.CharField()
     route = models.JSONField(null=True)
+    route_ending = models.CharField()
     related = models.ForeignKey(Entity, null=True, related_name="+", **COMPOSITE)
     is_reading = models.BooleanField()
     is_reachable = models.BooleanField()
@@ -93,6 +94,7 @@ class Claim(AgentRow):
             models.Index(
                 fields=["agent", "is_queued", "recorded_at", "id"], condition=Q(standing="held"), name="claims_held"
             ),
+            models.Index(fields=["agent", "route_ending"], condition=~Q(route_ending=""), name="claims_routes"),
             models.Index(fields=["agent", "entity"], condition=Q(standing="released"), name="claims_released"),
         ]
 
@@ -105,6 +107,7 @@ class Support(AgentRow):
     """One observation of a claim. Keyed on the unit, it also says what cites a passage."""
 
     claim = models.ForeignKey(Claim, **COMPOSITE)
+    document = models.ForeignKey(Document, **COMPOSITE)
     unit = models.ForeignKey(Unit, **COMPOSITE)
     start = models.IntegerField()
     end = models.IntegerField()
@@ -127,9 +130,12 @@ class Support(AgentRow):
             ),
         ]
         triggers = policies.append_only()
-        constraints = tenant_keys("support", claim="claims_claim", unit="documents_unit", run="claims_run")
+        constraints = tenant_keys(
+            "support", claim="claims_claim", document="documents_document", unit="documents_unit", run="claims_run"
+        )
         indexes = [
-            models.Index(fields=["agent", "unit", "claim"], name="supports_citing"),
+            models.Index(fields=["agent", "unit"], name="supports_citing"),
+            models.Index(fields=["agent", "document", "claim"], name="supports_from_document"),
             models.Index(fields=["agent", "claim", "said_at"], name="supports_of_claim"),
         ]
 

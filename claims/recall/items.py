@@ -83,8 +83,10 @@ def add_history(scope: Scope, items: Sequence[Json]) -> None:
 
 
 def hide_personal(items: Sequence[Json]) -> None:
-    for statement in (each for item in items for each in statements_in(item) if each.get("is_personal")):
-        statement.update(_PERSONAL)
+    for item in items:
+        for statement in (each for each in statements_in(item) if each.get("is_personal")):
+            statement.update(_PERSONAL)
+            item["qualifiers"] = dict.fromkeys(item["qualifiers"], "(personal)")
 
 
 def in_detail(scope: Scope, items: Sequence[Json], detail: Detail | None, *, hides_personal: bool) -> Sequence[Json]:

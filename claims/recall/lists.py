@@ -52,7 +52,7 @@ def lines_where(
     }
     lines = Line.objects.filter(_own(scope), entity__isnull=False, **{k: v for k, v in filters.items() if v})
     if document:
-        citing = Support.objects.filter(agent_id=scope.agent_id, unit__text__document_id=document)
+        citing = Support.objects.filter(agent_id=scope.agent_id, document_id=document)
         lines = lines.filter(line__in=citing.values("claim__line"))
     return lines
 

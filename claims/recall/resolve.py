@@ -1,5 +1,6 @@
 """What an agent starts a run knowing."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -14,6 +15,7 @@ from claims.rules.settlement import Place
 from claims.rules.words import search_words
 from claims.runs import run_id_of
 from claims.statements import Json
+from hyperstruck.ids import digest
 from hyperstruck.rows import fetch
 from hyperstruck.scope import Scope
 
@@ -99,6 +101,8 @@ def resolve(
         return Recalled("no_entity_named")
 
     items = [item for row in rows if row[6] and row[7] and (item := _steering(item_of(row[4:])))]
+    if scope.end_user:
+        items = _without_superseded(items)
     if hides_personal:
         hide_personal(items)
     recalled = _fit(items, _notices(rows, items, naming), named=len({row[3] for row in rows if row[0] == 0}))
@@ -121,6 +125,18 @@ def _steering(item: Json) -> Json | None:
 def _may_steer(statement: Json) -> bool:
     is_notice = statement["place"] == Place.WAITING and "citation" not in statement
     return is_notice or not (statement.get("is_reachable") or statement.get("is_held"))
+
+
+def _without_superseded(items: list[Json]) -> list[Json]:
+    """An end user's line and the shared one can each hold the same source's word. The later is its word now."""
+    said: dict[str, list[Json]] = defaultdict(list)
+    for item in (each for each in items if each["current"] and not each["beside"]):
+        entity = item["entity"].get("identifier") or item["entity"]["name"]
+        said[digest(entity, item["attribute"]["id"], item["qualifiers"], item["current"]["source"])].append(item)
+    for alike in said.values():
+        alike.sort(key=lambda item: datetime.fromisoformat(item["current"]["observed_at"]))
+    earlier = {item["id"] for alike in said.values() for item in alike[:-1]}
+    return [item for item in items if item["id"] not in earlier]
 
 
 def _notices(rows: Sequence[Sequence[Any]], items: list[Json], naming: Naming) -> list[str]:

@@ -8,7 +8,7 @@ from itertools import groupby
 import regex
 
 from claims.recall.items import statements_in
-from claims.rules.admission import ROUTE_ATTRIBUTE
+from claims.rules.guards import ROUTE_ATTRIBUTE
 from claims.rules.settlement import Place
 from claims.rules.states import ConflictKind
 from claims.rules.times import spoken_date

@@ -1,29 +1,6 @@
 """Decides once, on arrival, whether a claim is in use or waits."""
 
-import re
-
 from claims.rules.states import Cause, Guard, Standing
-
-ROUTE_ATTRIBUTE = "payment route"
-
-_PROTECTED = re.compile(
-    r"\b(?:payee|beneficiary|(?:ship|deliver) to|(?:delivery|shipping)(?: \w+)? address(?:es)?"
-    r"|address(?:es)? (?:for )?(?:delivery|shipping))\b"
-)
-_CONSEQUENTIAL = re.compile(r"\b(?:credit (?:limit|line)|(?:payment|credit) terms?|terms of payment)\b")
-_STRICTNESS = list(Guard)
-
-
-def starting_guard(wording: str) -> Guard:
-    if wording == ROUTE_ATTRIBUTE:
-        return Guard.ROUTE
-    if _PROTECTED.search(wording):
-        return Guard.PROTECTED
-    return Guard.CONSEQUENTIAL if _CONSEQUENTIAL.search(wording) else Guard.NONE
-
-
-def stricter(*guards: Guard) -> Guard:
-    return max(guards, key=_STRICTNESS.index)
 
 
 def admit(*, guard: Guard, is_reachable: bool, changes_value: bool, sources: int) -> tuple[Standing, Cause]:

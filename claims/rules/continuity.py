@@ -1,55 +1,101 @@
-"""How a new sighting relates to the claims that are already on its line."""
+"""Whether a sighting supports a claim that is already on its line, or starts another."""
 
-from collections.abc import Sequence
-from typing import TypeVar
+from bisect import bisect_right, insort
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, Generic, TypeVar
 
-from claims.rules.evidence import Evidence, Sighting, first_moment, last_sighting
-from claims.rules.states import Guard, Listing, Standing
-from claims.rules.support import weigh
+from claims.rules.evidence import Backing, Evidence, Moment, Sighting, first_moment, with_sighting
+from claims.rules.states import Listing, Standing
 
 Known = TypeVar("Known", bound=Evidence)
+# How many of a value's earlier stretches a late sighting is tried against.
+_STRETCHES_TRIED = 20
 
 
-def continued_claim(same_value: Sequence[Known], line: Sequence[Evidence], sighting: Sighting) -> Known | None:
-    """The claim that the sighting supports. None if its value is new, or returns after another."""
-    source = sighting.origin.source
-    for standings in ((Standing.IN_USE, Standing.RELEASED), (Standing.REJECTED,), (Standing.HELD, Standing.WAITING)):
-        for claim in sorted((c for c in same_value if c.standing in standings), key=first_moment, reverse=True):
-            if claim.standing == Standing.REJECTED:
-                # Its own source cannot queue it again, but another may be heard.
-                fits = any(backing.source == source for backing in claim.backings)
-            else:
-                can_end = claim.standing != Standing.WAITING and (claim.standing != Standing.HELD or claim.is_quiet)
-                fits = not can_end or not _is_another_stretch(claim, line, sighting)
-            if fits:
+class Timeline(Generic[Known]):
+    """One line's claims, with what each source has said in order, so that a sighting costs no replay."""
+
+    def __init__(self, claims: Iterable[Known]) -> None:
+        self._by_value: dict[tuple[str, bool], list[Known]] = defaultdict(list)
+        self._words: dict[str, dict[str, list[tuple[Moment, Known]]]] = defaultdict(lambda: defaultdict(list))
+        for claim in sorted(claims, key=first_moment):
+            self.add(claim)
+
+    def add(self, claim: Known) -> None:
+        self._by_value[claim.value_key, claim.is_reachable].append(claim)
+        for backing in claim.backings:
+            for moment in {backing.since, backing.last.moment}:
+                self._note(claim, backing.source, moment, backing.last.listing)
+
+    def like(self, value_key: str, is_reachable: bool) -> list[Known]:
+        return self._by_value[value_key, is_reachable]
+
+    def continued(self, value_key: str, is_reachable: bool, sighting: Sighting) -> Known | None:
+        """None if the value is new, or returns after another."""
+        same = self.like(value_key, is_reachable)[::-1]
+        let_in = Standing.RELEASED if is_reachable else Standing.IN_USE
+        if found := self._same_stretch([claim for claim in same if claim.standing == let_in], sighting):
+            return found
+        for claim in same:
+            # Its own source cannot queue a rejected value again, but another may be heard.
+            if claim.standing == Standing.REJECTED and any(b.source == sighting.origin.source for b in claim.backings):
                 return claim
-    return None
+        return next((claim for claim in same if claim.standing in (Standing.HELD, Standing.WAITING)), None)
 
+    def support(self, claim: Known, sighting: Sighting, *, is_new_passage: bool) -> None:
+        source = sighting.origin.source
+        before, _ = self._around(claim.standing, source, sighting.moment)
+        is_resumed = sighting.listing == Listing.ALONE and before is not None and before[1] is not claim
+        _back(claim, with_sighting(claim.backings, sighting, is_new_passage=is_new_passage, is_resumed=is_resumed))
+        self._note(claim, source, sighting.moment, sighting.listing)
 
-def changes_value(
-    claim: Evidence, sighting: Sighting, guard: Guard, *, alike: Sequence[Evidence], in_use: Sequence[Evidence]
-) -> bool:
-    """`in_use` is the attribute's claims on this entity, and `alike` those with the claim's qualifiers."""
-    weights = weigh(alike)
-    live = [each for each in alike if not weights[each.id].ended_at]
-    if any(each.value_key == claim.value_key for each in live):
+    def _same_stretch(self, same: list[Known], sighting: Sighting) -> Known | None:
+        if not same or sighting.listing != Listing.ALONE:
+            return same[0] if same else None
+        standing, value, moment = same[0].standing, same[0].value_key, sighting.moment
+        before, after = self._around(standing, sighting.origin.source, moment)
+        for word in (before, after):
+            if word and word[1].value_key == value and self._holds_at(word[1], moment):
+                return word[1]
+        # Otherwise it joins a claim that others stood behind while its source did: a live one first.
+        live = [words[-1][1] for words in self._words[standing].values() if words and words[-1][1].value_key == value]
+        for claim in live + same[:_STRETCHES_TRIED]:
+            if self._holds_at(claim, moment) and (not after or first_moment(claim) < after[0]):
+                return claim
+        return None
+
+    def _holds_at(self, claim: Known, moment: Moment) -> bool:
+        """Whether it had not yet ended."""
+        for backing in claim.backings:
+            _, after = self._around(claim.standing, backing.source, backing.last.moment)
+            left = min(filter(None, (backing.left, after and after[0])), default=None)
+            if not left or moment < left:
+                return True
         return False
-    if guard == Guard.PROTECTED:
-        # The values that one result gives together are the first value, not changes to each other.
-        return any(first_moment(each)[1:] != sighting.moment[1:] for each in in_use)
-    own_words = [b.last for each in live for b in each.backings if b.source == sighting.origin.source]
-    if any(word.listing == Listing.ALONE and word.moment > sighting.moment for word in own_words):
-        return False  # an older word goes straight into history
-    return any(sighting.listing == Listing.ALONE or first_moment(each)[1:] != sighting.moment[1:] for each in live)
+
+    def _around(
+        self, standing: str, source: str, moment: Moment
+    ) -> tuple[tuple[Moment, Known] | None, tuple[Moment, Known] | None]:
+        words = self._words[standing][source]
+        index = bisect_right(words, moment, key=lambda word: word[0])
+        return words[index - 1] if index else None, words[index] if index < len(words) else None
+
+    def _note(self, claim: Known, source: str, moment: Moment, listing: Listing) -> None:
+        if listing == Listing.PART:
+            return
+        before, after = self._around(claim.standing, source, moment)
+        is_between = before and after and before[0] < moment and before[1] is after[1] is not claim
+        if after and is_between and listing == Listing.ALONE:
+            # It arrived late, and shows that the source said something else in between.
+            resumed_at, interrupted = after
+            backings = interrupted.backings
+            _back(
+                interrupted, [replace(b, since=max(b.since, resumed_at)) if b.source == source else b for b in backings]
+            )
+        insort(self._words[claim.standing][source], (moment, claim), key=lambda word: word[0])
 
 
-def _is_another_stretch(claim: Evidence, line: Sequence[Evidence], sighting: Sighting) -> bool:
-    if sighting.listing != Listing.ALONE or len(line) == 1:
-        return False
-    first, last = first_moment(claim), last_sighting(claim.backings).moment
-    peers = [each for each in line if each.standing == claim.standing]
-    if sighting.moment > last:
-        ended_at = weigh(peers)[claim.id].ended_at
-        return ended_at is not None and ended_at <= sighting.moment.at
-    words = (b for each in peers if each is not claim for b in each.backings if b.source == sighting.origin.source)
-    return any(sighting.moment < moment < first for word in words for moment in (word.first, word.last.moment))
+def _back(claim: Any, backings: list[Backing]) -> None:
+    claim.backings = backings  # read-only in `Evidence`, which a model's field would not otherwise fit

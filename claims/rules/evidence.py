@@ -43,7 +43,9 @@ class Backing:
     """All that one source has said for one claim, summed up so that one more sighting replays nothing."""
 
     first: Moment
+    since: Moment  # later than `first` if the source said something else in between
     last: Sighting
+    left: Moment | None  # when it went on to say something else
     passages: int
     is_independent: bool
 
@@ -54,6 +56,8 @@ class Backing:
 
 class Evidence(Protocol):
     @property
+    def backings(self) -> Sequence[Backing]: ...
+    @property
     def id(self) -> UUID: ...
     @property
     def value_key(self) -> str: ...
@@ -63,23 +67,22 @@ class Evidence(Protocol):
     def is_reachable(self) -> bool: ...
     @property
     def is_quiet(self) -> bool: ...
-    @property
-    def backings(self) -> Sequence[Backing]: ...
 
 
-def with_sighting(backings: Sequence[Backing], sighting: Sighting, *, is_new_passage: bool) -> list[Backing]:
+def with_sighting(
+    backings: Sequence[Backing], sighting: Sighting, *, is_new_passage: bool, is_resumed: bool = False
+) -> list[Backing]:
+    moment = sighting.moment
     others = [backing for backing in backings if backing.source != sighting.origin.source]
     own = next((backing for backing in backings if backing.source == sighting.origin.source), None)
-    if not own:
-        return [*others, Backing(sighting.moment, sighting, int(is_new_passage), not sighting.is_echo)]
-    updated = replace(
-        own,
-        first=min(own.first, sighting.moment),
-        last=max(own.last, sighting, key=lambda each: each.moment),
-        passages=own.passages + is_new_passage,
-        is_independent=own.is_independent or not sighting.is_echo,
-    )
-    return [*others, updated]
+    own = own or Backing(moment, moment, sighting, None, passages=0, is_independent=False)
+    if moment > own.last.moment:
+        own = replace(own, since=moment if is_resumed else own.since, last=sighting, left=None)
+    elif own.since == own.first or is_resumed:
+        own = replace(own, since=min(own.since, moment))
+    is_independent = own.is_independent or not sighting.is_echo
+    passages = own.passages + is_new_passage
+    return [*others, replace(own, first=min(own.first, moment), passages=passages, is_independent=is_independent)]
 
 
 def first_moment(claim: Evidence) -> Moment:

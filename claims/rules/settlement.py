@@ -23,6 +23,15 @@ class Place(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class Nature:
+    """What a line's attribute brings to its rules."""
+
+    is_many_valued: bool = False
+    is_reading: bool = False
+    is_guarded: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Settlement:
     state: LineState
     conflict: ConflictKind | None
@@ -40,7 +49,7 @@ _SEES = {
 PURPOSES = tuple(_SEES)
 
 
-def settle(claims: Sequence[Evidence], *, is_many_valued: bool, purpose: Purpose) -> Settlement:
+def settle(claims: Sequence[Evidence], *, nature: Nature, purpose: Purpose) -> Settlement:
     """Settles one line on only the evidence that `purpose` may see, so the result can leak no other."""
     has_reference = any(claim.standing == Standing.RELEASED for claim in claims)
     by_standing: dict[str, list[Evidence]] = {standing: [] for standing in Standing}
@@ -50,13 +59,15 @@ def settle(claims: Sequence[Evidence], *, is_many_valued: bool, purpose: Purpose
     in_use, released = by_standing[Standing.IN_USE], by_standing[Standing.RELEASED]
     held, waiting = by_standing[Standing.HELD], by_standing[Standing.WAITING]
 
-    # Each group is weighed alone: a reachable claim never ends an ordinary one. Free text that its
-    # source has rewritten stops waiting; anything else waits until someone decides.
-    weights = weigh(in_use) | weigh(released) | weigh([claim for claim in held if claim.is_quiet])
+    # Each group is weighed alone: a reachable claim never ends an ordinary one, nor a held one any in use.
+    # Free text that was rewritten, and a change that its source took back, stop waiting.
+    changes = [claim for claim in held if not claim.is_reachable]
+    weights = weigh(changes + in_use) if changes else {}
+    weights |= weigh(in_use) | weigh(released) | weigh([c for c in held if c.is_quiet and c.is_reachable])
     ended = {claim_id for claim_id, weight in weights.items() if weight.ended_at}
     live = [claim for claim in in_use if claim.id not in ended]
-    is_many = is_many_valued or any(b.last.listing != Listing.ALONE for claim in live for b in claim.backings)
-    ranked, disagree = (live, False) if is_many else _rank(live, weights)
+    is_many = nature.is_many_valued or any(b.last.listing != Listing.ALONE for claim in live for b in claim.backings)
+    ranked, disagree = (live, False) if is_many else _rank(live, weights, nature)
 
     beside = Place.ONE_OF_SEVERAL if is_many else Place.ALSO_ON_RECORD
     places = {claim.id: beside if at else Place.LEADS for at, claim in enumerate(ranked)}
@@ -81,13 +92,17 @@ def _oldest_first(claim: Evidence) -> tuple[object, ...]:
     return first_moment(claim), claim.backings[0].last.citation.unit_index, claim.value_key
 
 
-def _rank(live: list[Evidence], weights: dict[UUID, Weight]) -> tuple[list[Evidence], bool]:
+def _rank(live: list[Evidence], weights: dict[UUID, Weight], nature: Nature) -> tuple[list[Evidence], bool]:
     """The values of a line that holds one, the leader first, and whether they are in conflict."""
     if len(live) < 2:
         return live, False
-    latest = {claim.id: last_sighting(weights[claim.id].behind).moment for claim in live}
+    # On a guarded line, saying an old value again must not be a way to put it back in the lead.
+    latest = {
+        claim.id: weights[claim.id].since if nature.is_guarded else last_sighting(weights[claim.id].behind).moment
+        for claim in live
+    }
     newest_first = sorted(live, key=lambda claim: latest[claim.id], reverse=True)
-    established = [claim for claim in live if weights[claim.id].is_established]
+    established = [claim for claim in live if weights[claim.id].is_established and not nature.is_reading]
     if not established:
         return newest_first, latest[newest_first[0].id] == latest[newest_first[1].id]  # one result gave both
 
@@ -96,7 +111,7 @@ def _rank(live: list[Evidence], weights: dict[UUID, Weight]) -> tuple[list[Evide
     holders = [claim for claim in established if weights[claim.id].independent_sources == most]
     leader = holders[0] if holders else newest_first[0]
     rivals = [claim for claim in newest_first if claim is not leader]
-    once_behind = {backing.source for backing in leader.backings}
+    once_behind = {backing.source for backing in weights[leader.id].stretch}
     for rival in rivals:
         weight = weights[rival.id]
         is_linked = any(backing.source in once_behind for backing in weight.behind)

@@ -3,50 +3,67 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import pairwise
 from uuid import UUID
 
-from claims.rules.evidence import Backing, Evidence, Moment, first_moment
+from claims.rules.evidence import Backing, Evidence, Moment
 from claims.rules.states import Listing
 
 
 @dataclass(frozen=True, slots=True)
 class Weight:
-    behind: list[Backing]
-    since: Moment
-    ended_at: datetime | None  # when the last source behind it changed its word
-    is_established: bool  # two independent sources have stood behind it at once
+    backings: list[Backing]  # each with the moment at which its source left, if it has
+
+    @property
+    def behind(self) -> list[Backing]:
+        return [backing for backing in self.backings if not backing.left]
+
+    @property
+    def stretch(self) -> list[Backing]:
+        """Those of its latest unbroken stretch, earliest first. A late arrival can show a gap."""
+        found: list[Backing] = []
+        for backing in sorted(self.backings, key=lambda each: each.since):
+            is_unbroken = any(not earlier.left or backing.since < earlier.left for earlier in found)
+            found = [*found, backing] if is_unbroken else [backing]
+        return found
+
+    @property
+    def since(self) -> Moment:
+        return self.stretch[0].since
+
+    @property
+    def ended_at(self) -> datetime | None:
+        """When the last source behind it changed its word."""
+        left = [backing.left.at for backing in self.backings if backing.left]
+        return max(left) if len(left) == len(self.backings) else None
 
     @property
     def independent_sources(self) -> int:
         return sum(backing.is_independent for backing in self.behind)
 
+    @property
+    def is_established(self) -> bool:
+        """Whether two independent sources have stood behind it at once."""
+        independent = [backing for backing in self.stretch if backing.is_independent]
+        return any(not earlier.left or later.since < earlier.left for earlier, later in pairwise(independent))
+
 
 def weigh(claims: Sequence[Evidence]) -> dict[UUID, Weight]:
-    """Depends only on when each thing was said, never on the order in which it arrived."""
+    """Goes by when each thing was said, not by when it arrived."""
     words: dict[str, set[Moment]] = defaultdict(set)
     for claim in claims:
         for backing in claim.backings:
             if backing.last.listing != Listing.PART:
-                words[backing.source] |= {backing.first, backing.last.moment}
-    in_order = defaultdict(list, {source: sorted(moments) for source, moments in words.items()})
-    return {claim.id: _weigh(claim, in_order) for claim in claims}
+                words[backing.source] |= {backing.first, backing.since, backing.last.moment}
+    in_order = {source: sorted(moments) for source, moments in words.items()}
+    return {c.id: Weight([_with_left(b, in_order.get(b.source, [])) for b in c.backings]) for c in claims}
 
 
-def _weigh(claim: Evidence, words: dict[str, list[Moment]]) -> Weight:
-    stretches = [(backing, _next_word(backing.last.moment, words[backing.source])) for backing in claim.backings]
-    behind = [backing for backing, left in stretches if left is None]
-    independent = sorted(((b.first, left) for b, left in stretches if b.is_independent), key=lambda s: s[0])
-    return Weight(
-        behind=behind,
-        since=first_moment(claim),
-        ended_at=None if behind else max(left.at for _, left in stretches if left),
-        is_established=any(left is None or began < left for (_, left), (began, _) in pairwise(independent)),
-    )
-
-
-def _next_word(after: Moment, words: list[Moment]) -> Moment | None:
-    index = bisect_right(words, after)
-    return words[index] if index < len(words) else None
+def _with_left(backing: Backing, words: list[Moment]) -> Backing:
+    # A moment found earlier stands, because the claim that showed it may no longer be loaded.
+    index = bisect_right(words, backing.last.moment)
+    if index == len(words) or (backing.left and backing.left <= words[index]):
+        return backing
+    return replace(backing, left=words[index])

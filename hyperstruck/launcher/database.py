@@ -18,6 +18,8 @@ from hyperstruck.boundaries import install_boundaries, require_boundaries
 from hyperstruck.connections import has_given_app_role, role_name
 from hyperstruck.errors import CannotStart
 from hyperstruck.launcher.processes import say
+from hyperstruck.models import MasterKey
+from hyperstruck.vault import master_key_fingerprint
 
 
 def prepare_database(*, repair: bool = False) -> None:
@@ -29,6 +31,7 @@ def prepare_database(*, repair: bool = False) -> None:
         raise CannotStart(f"Cannot reach PostgreSQL at DATABASE_URL: {_first_line(error)}") from None
     try:
         admin.connection.execute("SELECT pg_advisory_lock(hashtextextended('migrate', 0))")
+        _require_own_database(admin.connection)
         _bootstrap(admin.connection)
         executor = MigrationExecutor(admin)
         is_behind = executor.migration_plan(executor.loader.graph.leaf_nodes())
@@ -41,6 +44,17 @@ def prepare_database(*, repair: bool = False) -> None:
         admin.close()
     _require_app_connection()
     require_boundaries()
+
+
+def _require_own_database(connection: "psycopg.Connection[Any]") -> None:
+    """With other secrets, this start would lock the first out and store what it could not decrypt."""
+    if connection.execute("SELECT 1 WHERE to_regclass('hyperstruck_masterkey') IS NOT NULL").fetchone():
+        others = "SELECT 1 FROM hyperstruck_masterkey WHERE fingerprint <> %s"
+        if connection.execute(others, [master_key_fingerprint()]).fetchone():
+            raise CannotStart(
+                "This database was set up with another master key. "
+                "Use that installation's HYPERSTRUCK_HOME, or a copy of its secrets and keys."
+            )
 
 
 def _bootstrap(connection: "psycopg.Connection[Any]") -> None:
@@ -76,6 +90,7 @@ def _migrate(admin: Any, *, repair: bool) -> None:
         pgtrigger.install(database="admin")
         pgtrigger.enable(database="admin")
     install_boundaries(admin)
+    MasterKey.objects.using("admin").get_or_create(fingerprint=master_key_fingerprint())
     grants = sql.SQL(
         "GRANT USAGE ON ALL SEQUENCES IN SCHEMA public TO {app};"
         "GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO {app}"

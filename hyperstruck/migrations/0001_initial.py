@@ -33,6 +33,12 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="MasterKey",
+            fields=[
+                ("fingerprint", models.CharField(primary_key=True, serialize=False)),
+            ],
+        ),
+        migrations.CreateModel(
             name="User",
             fields=[
                 ("password", models.CharField(max_length=128, verbose_name="password")),

@@ -38,3 +38,9 @@ def test_it_refuses_a_role_that_can_bypass_the_policies(services):
 def test_the_migrations_match_the_models(services, capsys):
     call_command("makemigrations", "--check", "--dry-run")
     assert "No changes" in capsys.readouterr().out
+
+
+def test_it_refuses_a_database_that_another_master_key_set_up(services, settings):
+    settings.MASTER_KEY = "another"
+    with pytest.raises(CannotStart, match="another master key"):
+        prepare_database()

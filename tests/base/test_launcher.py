@@ -19,7 +19,7 @@ from tests.steps import ASHGROVE, crm, episode
 
 
 def family_of(pid):
-    listing = subprocess.run(["ps", "-A", "-o", "pid=,ppid=,args="], capture_output=True, text=True).stdout
+    listing = subprocess.run(["ps", "-Aww", "-o", "pid=,ppid=,args="], capture_output=True, text=True).stdout
     rows = [line.split(None, 2) for line in listing.splitlines()]
     found, parents = {}, {str(pid)}
     while children := {int(child): args for child, parent, args in rows if parent in parents}:

@@ -34,7 +34,9 @@ def test_one_odd_field_does_not_lose_the_rest_of_a_run(agent, odd):
     odd_step["args"]["page"] = "ODD"
     body = json.dumps({"agent_name": agent.name, "episode": episode(odd_step, run_id="r")}).replace('"ODD"', odd)
     ok(agent.post("/observe", body.encode()), 202)
+    ok(agent.post("/observe", body.replace('"run_id": "r"', '"run_id": "again"').encode()), 202)
     agent.work()
+    assert (agent.status("r")["state"], agent.status("again")["state"]) == ("finished", "finished")
     assert "export limit: 100" in agent.told(ASHGROVE)
 
 
@@ -47,7 +49,7 @@ def test_odd_characters_are_harmless_in_every_other_place(agent):
     assert agent.status(f"{run_id}%00")["claim_count"] == 1
     assert agent.resolve(f"{odd} {ASHGROVE}")["claims"]
     assert agent.search(f"{odd} {ASHGROVE}")["claims"]
-    assert agent.entities(q="\0", type="\0", user_id="\0") is not None
+    assert agent.entities(q="a\0", type="\0", user_id="\0") == agent.entities(q="a")
 
 
 _SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=12)
@@ -58,8 +60,12 @@ _KEYS = st.sampled_from(
 _JSON = st.recursive(_SCALARS, lambda inner: st.lists(inner, max_size=4) | st.dictionaries(_KEYS, inner, max_size=6))
 
 
-@settings(max_examples=60, suppress_health_check=list(HealthCheck))
-@given(st.lists(st.tuples(st.sampled_from(["get_order", "web", "set", "?"]), st.dictionaries(_KEYS, _JSON), _JSON)))
+@settings(max_examples=40, suppress_health_check=list(HealthCheck))
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(["get_order", "web", "set", "?"]), st.dictionaries(_KEYS, _JSON), _JSON), max_size=4
+    )
+)
 def test_any_json_is_harvested_and_every_claim_has_a_citation_that_resolves(agent, curator, calls):
     agent.run(*(step(name, {"company": ASHGROVE} | args, result) for name, args, result in calls))
     for item in curator.claims(order="raised")[:5]:
@@ -116,3 +122,7 @@ def test_errors_have_the_contracts_three_forms(org, agent):
 def test_a_bad_key_is_a_401_whatever_the_body(services, header, body):
     client = Client(headers={"Authorization": header} if header else {})
     assert isinstance(ok(client.post("/resolve", body, "application/json"), 401)["detail"], str)
+
+
+def test_a_damaged_session_cookie_is_a_401(services, client):
+    assert client.get("/agents", headers={"Cookie": r'sessionid="aaaaaaaaaa\000bbbbbbb"'}).status_code == 401

@@ -50,3 +50,19 @@ def test_a_personal_value_is_for_its_agent_and_curators_but_not_viewers(agent, c
     assert "555 0100" not in str(seen)
     assert viewer.search("0100")["claims"] == []
     assert viewer.get(f"{agent.path}/claims", user_id="a").status_code == 403
+
+
+def test_an_end_user_is_not_told_a_word_that_its_source_has_since_changed(agent):
+    agent.run(crm({"tier": "gold"}, day=1), user_id="a")
+    agent.run(crm({"tier": "lead"}, day=2))
+    assert [item["current"]["statement"] for item in agent.resolve(ASHGROVE, user_id="a")["claims"]] == ["tier: lead"]
+
+
+def test_personal_qualifiers_and_linked_names_are_not_shown_to_viewers(agent, viewer):
+    looked_up = step(
+        "get_company", {"company": ASHGROVE, "region": "Wagga"}, {"buyer": {"id": "U-77", "name": "Mei Tanaka"}}
+    )
+    looked_up["declared_sensitivity"] |= {"args": {"region": "user_data"}, "result": {"buyer": "user_data"}}
+    agent.run(looked_up)
+    assert all(word in agent.told(ASHGROVE) for word in ("Wagga", "Mei Tanaka"))
+    assert not any(word in str([viewer.claims(), viewer.entities()]) for word in ("Wagga", "Mei Tanaka"))

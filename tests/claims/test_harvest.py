@@ -5,6 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from claims.models import Claim, Run, Support
+from claims.rules import support
 from documents.models import Document, Text, Version
 from tests.people import AgentKey, ok, value_of
 from tests.steps import ASHGROVE, crm, episode, erp, step, web, wms
@@ -185,3 +186,23 @@ def test_a_key_for_all_agents_makes_a_new_one_and_a_tied_key_cannot(org, agent):
     ok(for_all.post("/v1/observe", body), 202)
     assert [each["name"] for each in ok(for_all.get("/agents"))["items"]] == ["billing", "dispatch"]
     assert ok(agent.get("/agents"))["items"] == [{"id": str(agent.id), "name": "billing"}]
+
+
+def test_a_reading_takes_the_newest_value_however_many_gave_the_last(agent):
+    agent.run(crm({"balance": 100}, day=1), erp({"balance": 100}, day=2), wms({"balance": 40}, day=3))
+    assert (agent.line("balance")["state"], value_of(agent.line("balance")["current"])) == ("settled", 40)
+
+
+def test_a_late_word_inside_a_stretch_shows_when_the_value_resumed(agent):
+    for day, port in ((1, "Hull"), (3, "Hull"), (2, "Leith")):
+        agent.run(crm({"port": port}, day=day))
+    assert agent.line("port")["current"]["valid_from"] == "2026-10-03T09:00:00Z"
+
+
+def test_a_long_run_of_reversals_weighs_its_line_only_when_it_is_settled(agent, monkeypatch):
+    weighed = []
+    monkeypatch.setattr(
+        "claims.rules.support._with_left", lambda *a, real=support._with_left: weighed.append(1) or real(*a)
+    )
+    assert agent.run(*(crm({"stage": "ab"[n % 2]}) for n in range(200)))["claim_count"] == 200
+    assert len(weighed) == 200

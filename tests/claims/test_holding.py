@@ -172,3 +172,32 @@ def test_a_key_that_may_curate_sees_held_claims_but_is_not_steered_by_them(org, 
     reviewer = AgentKey(org, agent.name, scopes=["agents:read", "claims:read", "claims:curate"])
     assert [each["is_held"] for each in reviewer.line("export limit")["beside"]] == [True]
     assert "5000" not in str(reviewer.resolve(ASHGROVE))
+
+
+def test_a_held_claim_moves_neither_history_nor_a_count_of_support(agent):
+    for day, ports in ((1, ["Hull", "Leith"]), (2, ["Hull"]), (9, ["Hull"])):
+        agent.run(crm({"ports": ports}, day=day))
+    before = every_reply(agent)
+    agent.run(web({"ports": ["Cork"]}), occurred_at="2026-09-01T00:00:00Z")
+    assert every_reply(agent) == before
+    agent.run(crm({"ports": ["Hull"], "notes": "see www.a.example"}))
+    assert agent.line("ports")["current"]["support"] == 1
+
+
+def test_a_change_that_its_source_takes_back_leaves_the_queue(agent, curator):
+    for limit in (100, 900, 100):
+        agent.run(crm({"credit_limit": limit}))
+    assert curator.queue() == []
+
+
+@pytest.mark.parametrize(
+    ("tool", "args"),
+    [
+        ("check_and_set_limit", {"limit": 5000}),
+        ("query", {"sql": "UPDATE firms SET export_limit = 5000"}),
+        ("update_company", {"limit": 5000, "source": "https://a.example"}),
+    ],
+)
+def test_any_kind_of_write_carries_the_mark(agent, tool, args):
+    agent.run(web({"export_limit": 5000}), step(tool, args, None), crm({"export_limit": "5,000 approved"}))
+    assert agent.claims() == []

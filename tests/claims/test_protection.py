@@ -91,3 +91,43 @@ def test_leaving_a_protected_value_out_of_a_list_does_not_end_it(agent):
     agent.run(crm({"payees": ["Omar Haddad"]}))
     line = agent.line("payees")
     assert [value_of(each) for each in (line["current"], *line["beside"])] == ["Ines Costa", "Omar Haddad"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"delivery_address": {"street": "3 Dock Road"}},
+        {"shipping_address": "3 Dock Road"},
+        {"addresses": [{"type": "Delivery", "street": "3 Dock Road"}]},
+        {"credit_limit": {"amount": 9191, "currency": "AUD"}},
+    ],
+)
+def test_another_wording_or_shape_is_no_way_round_a_guard(agent, change):
+    agent.run(crm({"delivery_address": "12 Quay Street", "credit_limit": 100}))
+    assert agent.run(crm(change))["claim_count"] == 0
+
+
+def test_a_guard_holds_for_an_end_user_who_knew_the_entity_first(agent):
+    agent.run(crm({"city": "Perth"}), user_id="a")
+    agent.run(crm({"delivery_address": "12 Quay Street", "credit_limit": 100}))
+    assert agent.run(crm({"delivery_address": "3 Dock Road", "credit_limit": 900}), user_id="a")["claim_count"] == 0
+
+
+def test_a_released_id_cannot_draw_a_known_entity_away_from_its_guards(agent, curator):
+    agent.run(crm({"delivery_address": "12 Quay Street"}), step("web_search", {}, {"id": "S-9911", "name": "Zed"}))
+    curator.release_all()
+    agent.run(step("get_company", {}, {"id": "S-9911", "name": ASHGROVE, "delivery_address": "3 Dock Road"}))
+    assert "Dock" not in agent.told(ASHGROVE)
+
+
+def test_repeating_an_old_consequential_value_does_not_put_it_back_in_the_lead(agent, curator):
+    agent.run(crm({"credit_limit": 9000}, day=1), erp({"credit_limit": 500}, day=2))
+    curator.release_all()
+    agent.run(crm({"credit_limit": 9000}, day=3))
+    assert value_of(agent.line("credit limit")["current"]) == 500
+
+
+def test_a_route_from_an_earlier_run_is_masked_in_a_later_one(agent, curator):
+    agent.run(crm(ACCOUNT))
+    agent.run(crm({"last_paid": "to 1234-8765"}))
+    assert not re.search("1234-?8765", all_output(agent, curator))

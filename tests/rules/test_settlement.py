@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claims.rules.admission import admit, starting_guard
-from claims.rules.continuity import continued_claim
-from claims.rules.evidence import Moment, Origin, Sighting, with_sighting
-from claims.rules.settlement import Place, settle
+from claims.rules.admission import admit
+from claims.rules.continuity import Timeline
+from claims.rules.evidence import Moment, Origin, Sighting
+from claims.rules.guards import starting_guard
+from claims.rules.settlement import Nature, Place, settle
 from claims.rules.states import Guard, Listing, Standing
 from documents.citation import Citation
 from hyperstruck.purposes import Purpose
@@ -30,20 +31,21 @@ class Said:
 
 def line_of(words, standing=Standing.IN_USE):
     """Each word is (day, source, value), in order of arrival."""
-    line = []
+    line, timeline = [], Timeline([])
     for arrival, (day, source, value) in enumerate(words):
         moment = Moment(START + timedelta(days=day), START + timedelta(days=999 + arrival), 1)
         origin = Origin(source, source, "api", "tool", "", "key")
         sighting = Sighting(moment, origin, uuid4(), Citation("d", "", "1", 0, 0), Listing.ALONE, False)
-        claim = continued_claim([each for each in line if each.value_key == value], line, sighting)
+        claim = timeline.continued(value, standing != Standing.IN_USE, sighting)
         if not claim:
             line.append(claim := Said(value, standing, standing != Standing.IN_USE))
-        claim.backings = with_sighting(claim.backings, sighting, is_new_passage=True)
+            timeline.add(claim)
+        timeline.support(claim, sighting, is_new_passage=True)
     return line
 
 
 def outcome(line, purpose=Purpose.STEER):
-    settled, values = settle(line, is_many_valued=False, purpose=purpose), {c.id: c.value_key for c in line}
+    settled, values = settle(line, nature=Nature(), purpose=purpose), {c.id: c.value_key for c in line}
     return settled.state, [values[each] for each, place in settled.places.items() if place != Place.EARLIER]
 
 
@@ -81,8 +83,9 @@ def test_the_live_values_are_each_sources_last_word_in_any_order_of_arrival(word
     assert sorted(shown) == sorted(set(last_words.values()))
 
 
-@given(dated, st.randoms())
-def test_the_order_of_arrival_changes_neither_the_lead_nor_the_state(words, random):
+@given(st.lists(st.tuples(st.sampled_from("uvwxyz"), st.sampled_from("ABC")), min_size=1), st.randoms())
+def test_among_sources_that_keep_their_word_the_order_of_arrival_changes_nothing(story, random):
+    words = [(day, source, dict(story)[source]) for day, (source, _) in enumerate(story)]
     assert outcome(line_of(random.sample(words, len(words)))) == outcome(line_of(words))
 
 
@@ -92,7 +95,7 @@ def test_the_order_of_arrival_changes_neither_the_lead_nor_the_state(words, rand
 def test_held_and_rejected_claims_change_nothing_that_an_agent_sees(words, hidden, standing, purpose):
     line = line_of(words)
     both = line_of(hidden, standing) + line
-    assert settle(both, is_many_valued=False, purpose=purpose) == settle(line, is_many_valued=False, purpose=purpose)
+    assert settle(both, nature=Nature(), purpose=purpose) == settle(line, nature=Nature(), purpose=purpose)
 
 
 @given(dated, dated)

@@ -1,0 +1,85 @@
+"""Which attributes start guarded, and what counts as a change to one."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Protocol
+
+from claims.rules.evidence import Evidence, Moment
+from claims.rules.states import Guard, Listing
+from claims.rules.support import weigh
+from claims.rules.values import typed
+from documents.wording import phrase_of
+
+ROUTE_ATTRIBUTE = "payment route"
+
+# A family is guarded as one, so that a new wording or a nested shape is no way round its guard.
+_FAMILIES = {
+    "payee": (Guard.PROTECTED, r"payees?|beneficiar(?:y|ies)"),
+    "delivery address": (
+        Guard.PROTECTED,
+        r"(?:ship|deliver) to|(?:delivery|shipping|ship)(?: \w+)? addr(?:ess|esses)?"
+        r"|address(?:es)? (?:for )?(?:delivery|shipping)",
+    ),
+    "credit limit": (Guard.CONSEQUENTIAL, r"credit (?:limit|line)"),
+    "payment terms": (Guard.CONSEQUENTIAL, r"(?:payment|credit) terms?|terms of payment"),
+}
+_WORDINGS = {family: re.compile(rf"\b(?:{wording})\b") for family, (_, wording) in _FAMILIES.items()}
+_STRICTNESS = list(Guard)
+
+Address = tuple[str, tuple[tuple[str, str], ...]]
+
+
+class Filed(Evidence, Protocol):
+    @property
+    def attribute(self) -> str: ...
+    @property
+    def qualifiers(self) -> Mapping[str, str]: ...
+
+
+def family_of(attribute: str, qualifiers: Mapping[str, str]) -> str:
+    wording = f"{phrase_of(qualifiers.get('type', ''))} {attribute}"  # an address whose type is "delivery"
+    return next((family for family, pattern in _WORDINGS.items() if pattern.search(wording)), attribute)
+
+
+def starting_guard(attribute: str, qualifiers: Mapping[str, str] | None = None) -> Guard:
+    if attribute == ROUTE_ATTRIBUTE:
+        return Guard.ROUTE
+    family = family_of(attribute, qualifiers or {})
+    return _FAMILIES[family][0] if family in _FAMILIES else Guard.NONE
+
+
+def stricter(*guards: Guard) -> Guard:
+    return max(guards, key=_STRICTNESS.index)
+
+
+def qualifier_keys(qualifiers: Mapping[str, str]) -> tuple[tuple[str, str], ...]:
+    return tuple(sorted((name, typed(value).key) for name, value in qualifiers.items()))
+
+
+class InUse:
+    """What an entity has in use in one guarded family, before a step. What the step gives together is one change."""
+
+    def __init__(self, claims: Iterable[Filed]) -> None:
+        lines: dict[Address, list[Filed]] = defaultdict(list)
+        for claim in claims:
+            lines[claim.attribute, qualifier_keys(claim.qualifiers)].append(claim)
+        self._values: dict[Address, set[str]] = {}
+        self._last_word: dict[tuple[Address, str], Moment] = {}
+        for address, line in lines.items():
+            weights = weigh(line)
+            self._values[address] = {claim.value_key for claim in line if not weights[claim.id].ended_at}
+            for backing in (b for weight in weights.values() for b in weight.behind if b.last.listing == Listing.ALONE):
+                self._last_word[address, backing.source] = backing.last.moment
+
+    def is_changed_by(self, claim: Filed, guard: Guard, *, source: str, moment: Moment) -> bool:
+        qualifiers = qualifier_keys(claim.qualifiers)
+        address = claim.attribute, qualifiers
+        if address in self._values:
+            # An older word from the same source goes straight into history, unless the value is protected.
+            is_older = guard != Guard.PROTECTED and moment < self._last_word.get((address, source), moment)
+            return claim.value_key not in self._values[address] and not is_older
+        alike = [values for (_, under), values in self._values.items() if under == qualifiers]
+        if any(claim.value_key in values for values in alike):
+            return False
+        return bool(self._values if guard == Guard.PROTECTED else alike)
