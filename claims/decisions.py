@@ -103,13 +103,15 @@ def _apply(scope: Scope, claim: Claim, kind: Decision.Kind, now: datetime) -> No
     book, is_release = Book(scope), kind == Decision.Kind.RELEASE
     if is_release and not claim.entity_id:
         directory = Directory(scope, [claim.mention])
-        entity = directory.learn(claim.mention, claim.backings[0].source, first_moment(claim).at, is_reachable=True)
+        entity = directory.learn(
+            claim.mention, claim.backings[0].source, first_moment(claim.backings).at, is_reachable=True
+        )
         directory.save()
         book.place_strays(directory, [entity])
         book.place(claim, entity)
     claim.standing = standing_after_release(is_reachable=claim.is_reachable) if is_release else Standing.REJECTED
     book.touch(claim)
-    book.load([], since=first_moment(claim).at)
+    book.load([], since=first_moment(claim.backings).at)
     attributes = Attributes(scope, book.attribute_names())
     if is_release:
         attributes.file(claim)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 from claims.admitter import GUARDS_A_VALUE, Admitter, admit_claim
@@ -44,7 +45,7 @@ class Ledger:
 
     def __init__(self, scope: Scope, now: datetime) -> None:
         self._scope, self._now, self._book = scope, now, Book(scope)
-        self._timelines: dict[UUID, Timeline[Claim]] = {}
+        self._timelines: dict[UUID, Timeline[Any]] = {}
         self._decisions: list[Decision] = []
 
     def record(self, observations: Sequence[Observation], *, run_id: UUID, delivered_by: UUID) -> int:
@@ -149,7 +150,7 @@ class Ledger:
             family = family_of(candidate.attribute, candidate.qualifiers)
             in_use = self._admitter.before(entry.entity, family, sighting.moment.step)
 
-        claim = timeline.continued(entry.value_key, seen.is_reachable, sighting)
+        claim: Claim | None = timeline.continued(entry.value_key, seen.is_reachable, sighting)
         if not claim:
             claim = self._new_claim(entry)
             claim.standing, claim.cause = admit_claim(claim, sighting, entry.guard, in_use)

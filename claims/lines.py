@@ -11,7 +11,7 @@ from claims.rules.settlement import PURPOSES, Nature, Place, Settlement, settle
 from claims.rules.states import ConflictKind, Guard, Standing
 from claims.rules.values import written
 from claims.rules.words import search_words
-from claims.statements import Json, attribute_of, notice_of, statement_of
+from claims.statements import Json, attribute_of, notice_of, statement_of, with_sources
 from hyperstruck.ids import digest
 from hyperstruck.purposes import Purpose
 from hyperstruck.rows import fetch, insert
@@ -111,8 +111,9 @@ def _item(
         "state": settled.state.value,
         "current": statements[0] if is_led else None,
         "beside": statements[is_led:],
+        "history": [],
     }
     if settled.conflict:
         reason = _REASONS[settled.conflict].format(attribute["name"])
         item |= {"conflict_kind": settled.conflict.value, "reason_sentence": reason}
-    return item
+    return with_sources(item)

@@ -81,6 +81,17 @@ def notice_of(claim: Claim) -> Json:
     return notice | {name: True for name in ("is_reachable", "is_personal") if getattr(claim, name)}
 
 
+def statements_in(item: Json) -> list[Json]:
+    return [*([item["current"]] if item["current"] else []), *item["beside"], *item["history"]]
+
+
+def with_sources(item: Json) -> Json:
+    cited = [each for each in statements_in(item) if "document" in each]
+    sources = dict.fromkeys((each["document"]["id"], each["cite"]["step"]) for each in cited)
+    item["sources"] = [{"document_id": document, "step": step} for document, step in sources]
+    return item
+
+
 def attribute_of(attribute: Attribute) -> Json:
     nature = "reading" if attribute.is_reading else "standing"
     return {
@@ -95,5 +106,5 @@ def attribute_of(attribute: Attribute) -> Json:
 def _label(claim: Claim, place: Place, seen: Sighting) -> str | None:
     if place == Place.WAITING:
         words = "Not confirmed" if claim.cause == Cause.ROUTE else "Held for a person"
-        return f"{words}, {spoken_date(first_moment(claim).at)}"
+        return f"{words}, {spoken_date(first_moment(claim.backings).at)}"
     return _LABELS[place].format(spoken_date(claim.ended_at or seen.moment.at)) if place in _LABELS else None

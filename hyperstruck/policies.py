@@ -11,8 +11,7 @@ from hyperstruck.purposes import Purpose
 
 
 def _setting(name: str, cast: str = "text") -> str:
-    # As a subquery it is read once for each statement, not once for each row.
-    return f"(SELECT NULLIF(current_setting('rls.{name}', true), '')::{cast})"
+    return f"NULLIF(current_setting('rls.{name}', true), '')::{cast}"
 
 
 PURPOSE = _setting("purpose")
@@ -43,7 +42,7 @@ class Policy(CustomPolicy):  # type: ignore[misc]
 
 
 ORGANIZATION = Policy("organization", _SAME_ORGANIZATION, permissive=True)
-AGENT = Policy("agent", f"agent_id = ANY ({_setting('agents', 'uuid[]')}::uuid[])")
+AGENT = Policy("agent", f"agent_id = ANY ({_setting('agents', 'uuid[]')})")
 END_USER = Policy(
     "end_user",
     f"end_user = '' OR end_user = {_END_USER} OR {_FOR_ALL_END_USERS}",

@@ -12,7 +12,7 @@ from django.db.models.functions import RowNumber
 from claims.models import Claim
 from claims.rules.settlement import Place
 from claims.rules.states import LineState
-from claims.statements import Json, statement_of
+from claims.statements import Json, statement_of, statements_in, with_sources
 from documents.citation import Citation
 from documents.quotes import read_units
 from hyperstruck.rows import as_json, fetch
@@ -23,15 +23,15 @@ MOST_HISTORY = 200
 
 # For a query that has `line` and `entity`. Names are joined here because an entity can be renamed.
 ITEM_COLUMNS = """
-line.line, line.revision, line.item::text, entity.id, entity.name, entity.kind, entity.told_apart_by,
+line.line::text, line.revision, line.item::text, entity.id::text, entity.name, entity.kind, entity.told_apart_by,
 CASE WHEN line.related <> '{}' THEN (
-    SELECT json_object_agg(id, json_build_object('id', id, 'name', name, 'type', kind))::text
+    SELECT COALESCE(json_object_agg(id, json_build_object('id', id, 'name', name, 'type', kind)), '{}')::text
     FROM claims_entity WHERE id = ANY (line.related)) END
 """
 _PERSONAL = {"value": {"type": "none"}, "statement": "", "citation": None, "related": None}
 
 
-def entity_of(entity_id: UUID, name: str, kind: str, identifier: str) -> Json:
+def entity_of(entity_id: UUID | str, name: str, kind: str, identifier: str) -> Json:
     entity = {"id": entity_id, "name": name, "type": kind or "entity"}
     return entity | {"identifier": identifier} if identifier else entity
 
@@ -40,23 +40,11 @@ def item_of(row: Sequence[Any]) -> Json:
     line, revision, stored, entity_id, name, kind, identifier, related = row
     item: Json = {"id": line, "revision": revision, "entity": entity_of(entity_id, name, kind, identifier)}
     item |= orjson.loads(stored)
-    item["history"] = []
-    entities = orjson.loads(related) if related else {}
-    for statement in statements_in(item):
-        if "related" in statement:
+    if related:
+        entities = orjson.loads(related)
+        for statement in (each for each in statements_in(item) if "related" in each):
             statement["related"] = entities.get(statement["related"])
-    return with_sources(item)
-
-
-def with_sources(item: Json) -> Json:
-    cited = [each for each in statements_in(item) if "document" in each]
-    sources = dict.fromkeys((each["document"]["id"], each["cite"]["step"]) for each in cited)
-    item["sources"] = [{"document_id": document, "step": step} for document, step in sources]
     return item
-
-
-def statements_in(item: Json) -> list[Json]:
-    return [*([item["current"]] if item["current"] else []), *item["beside"], *item.get("history", ())]
 
 
 def load_items(scope: Scope, line_ids: Iterable[UUID]) -> list[Json]:
@@ -72,12 +60,12 @@ def load_items(scope: Scope, line_ids: Iterable[UUID]) -> list[Json]:
 def add_history(scope: Scope, items: Sequence[Json]) -> None:
     newest_first = [F("ended_at").desc(), F("id").asc()]
     ended = Claim.objects.filter(
-        agent_id=scope.agent_id, line__any=[item["id"] for item in items], ended_at__isnull=False
+        agent_id=scope.agent_id, line__any=[UUID(item["id"]) for item in items], ended_at__isnull=False
     )
     ended = ended.annotate(position=Window(RowNumber(), partition_by="line", order_by=newest_first))
     history = defaultdict(list)
     for claim in ended.filter(position__lte=MOST_HISTORY).order_by(*newest_first):
-        history[claim.line].append(statement_of(claim, Place.EARLIER) | {"related": None})
+        history[str(claim.line)].append(statement_of(claim, Place.EARLIER) | {"related": None})
     for item in items:
         item["history"] = orjson.loads(as_json(history[item["id"]]))
 

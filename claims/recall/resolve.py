@@ -7,14 +7,14 @@ from datetime import datetime
 from typing import Any
 from uuid import uuid4
 
-from claims.recall.items import ITEM_COLUMNS, hide_personal, item_of, statements_in, with_sources
+from claims.recall.items import ITEM_COLUMNS, hide_personal, item_of
 from claims.recall.naming import MOST_ENTITIES, NAMED, Naming
 from claims.recall.text import fenced, line_of, look_up_notice, names_of
 from claims.rules.names import key_of
 from claims.rules.settlement import Place
 from claims.rules.words import search_words
 from claims.runs import run_id_of
-from claims.statements import Json
+from claims.statements import Json, statements_in, with_sources
 from hyperstruck.ids import digest
 from hyperstruck.rows import fetch
 from hyperstruck.scope import Scope
@@ -51,7 +51,7 @@ WITH RECURSIVE {named}, chosen AS (
     SELECT chosen.entity_id, 2, NULL, NULL, row, turn FROM linked chosen, {lines}
   ORDER BY tier, turn NULLS FIRST, first, entity_id LIMIT {most_rows}
 )
-SELECT tier, first, last, ranked.entity_id, {columns} FROM ranked
+SELECT tier, first, last, ranked.entity_id::text, {columns} FROM ranked
 LEFT JOIN LATERAL (SELECT * FROM claims_line WHERE ctid = ranked.row OFFSET 0) line ON true
 LEFT JOIN LATERAL (SELECT * FROM claims_entity WHERE id = ranked.entity_id OFFSET 0) entity ON true
 ORDER BY tier, turn NULLS FIRST, first, ranked.entity_id
@@ -71,11 +71,14 @@ _PARTS = {
     "most_entities": MOST_ENTITIES,
     "most_rows": MOST_LINES + MOST_ENTITIES + 1,
 }
-_FOR_ANYONE, _FOR_END_USER = (_RESOLVE.format(own=own, **_PARTS) for own in ("", _OWN))
+# Without the spacing, since psycopg parses a statement of over 4,096 bytes anew on every call.
+_FOR_ANYONE, _FOR_END_USER = (" ".join(_RESOLVE.format(own=own, **_PARTS).split()) for own in ("", _OWN))
 
+# Recall promises to store nothing, so it does not wait for the disk. If PostgreSQL crashes, the notes
+# of the last moment's offers can be lost. No claim or decision can.
 _OFFER = """
 INSERT INTO claims_offer (id, organization_id, agent_id, end_user, run_id, claim_ids, entity_ids, at)
-VALUES (%s, %s, %s, %s, %s, %s::uuid[], %s::uuid[], %s)
+VALUES (%s, %s, %s, %s, %s, %s::uuid[], %s::uuid[], %s) RETURNING set_config('synchronous_commit', 'off', true)
 """
 
 

@@ -20,7 +20,7 @@ class Timeline(Generic[Known]):
     def __init__(self, claims: Iterable[Known]) -> None:
         self._by_value: dict[tuple[str, bool], list[Known]] = defaultdict(list)
         self._words: dict[str, dict[str, list[tuple[Moment, Known]]]] = defaultdict(lambda: defaultdict(list))
-        for claim in sorted(claims, key=first_moment):
+        for claim in sorted(claims, key=lambda claim: first_moment(claim.backings)):
             self.add(claim)
 
     def add(self, claim: Known) -> None:
@@ -62,7 +62,7 @@ class Timeline(Generic[Known]):
         # Otherwise it joins a claim that others stood behind while its source did: a live one first.
         live = [words[-1][1] for words in self._words[standing].values() if words and words[-1][1].value_key == value]
         for claim in live + same[:_STRETCHES_TRIED]:
-            if self._holds_at(claim, moment) and (not after or first_moment(claim) < after[0]):
+            if self._holds_at(claim, moment) and (not after or first_moment(claim.backings) < after[0]):
                 return claim
         return None
 

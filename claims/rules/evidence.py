@@ -56,9 +56,9 @@ class Backing:
 
 class Evidence(Protocol):
     @property
-    def backings(self) -> Sequence[Backing]: ...
-    @property
     def id(self) -> UUID: ...
+    @property
+    def backings(self) -> Sequence[Backing]: ...
     @property
     def value_key(self) -> str: ...
     @property
@@ -85,8 +85,8 @@ def with_sighting(
     return [*others, replace(own, first=min(own.first, moment), passages=passages, is_independent=is_independent)]
 
 
-def first_moment(claim: Evidence) -> Moment:
-    return min(backing.first for backing in claim.backings)
+def first_moment(backings: Iterable[Backing]) -> Moment:
+    return min(backing.first for backing in backings)
 
 
 def last_sighting(backings: Iterable[Backing]) -> Sighting:

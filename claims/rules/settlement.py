@@ -89,7 +89,7 @@ def settle(claims: Sequence[Evidence], *, nature: Nature, purpose: Purpose) -> S
 
 
 def _oldest_first(claim: Evidence) -> tuple[object, ...]:
-    return first_moment(claim), claim.backings[0].last.citation.unit_index, claim.value_key
+    return first_moment(claim.backings), claim.backings[0].last.citation.unit_index, claim.value_key
 
 
 def _rank(live: list[Evidence], weights: dict[UUID, Weight], nature: Nature) -> tuple[list[Evidence], bool]:

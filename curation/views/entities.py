@@ -7,7 +7,8 @@ from django.views.decorators.http import require_safe
 
 from claims.decisions import access_claim_by_id
 from claims.recall import lists
-from claims.recall.items import add_history, hide_personal, load_items, statements_in
+from claims.recall.items import add_history, hide_personal, load_items
+from claims.statements import statements_in
 from curation.evidence import badge_of, evidence_for, record_of
 from curation.forms import Listing
 from curation.pages import page, show

@@ -11,8 +11,8 @@ from django.views.decorators.http import require_POST, require_safe
 from claims.decisions import access_claim_by_id, decide_claim
 from claims.models import Claim, Decision
 from claims.queues import OLDEST_FIRST, held_claims, lines_of, subject_name
-from claims.recall.items import statements_in
 from claims.rules.states import Standing
+from claims.statements import statements_in
 from curation.evidence import badge_of, evidence_for
 from curation.forms import DecisionForm, QueueFilters
 from curation.pages import page, see_other, show

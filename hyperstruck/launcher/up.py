@@ -9,8 +9,9 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing
 from typing import NoReturn
 
+from hyperstruck.embedding import model_folder
 from hyperstruck.errors import CannotStart
-from hyperstruck.home import sockets
+from hyperstruck.home import cache, home, sockets
 from hyperstruck.launcher.downloads import ensure_embedding_model
 from hyperstruck.launcher.processes import running, say, wait_until
 from hyperstruck.launcher.services import serving
@@ -27,7 +28,7 @@ def up(*, port: int, prepare: Callable[[], str]) -> NoReturn:
         greeting = prepare()
         say("Starting the web server, the worker and beat...")
         for name, arguments in _commands(port).items():
-            children.append(stack.enter_context(running(name, [sys.executable, "-m", *arguments])))
+            children.append(stack.enter_context(running(name, [sys.executable, "-m", *arguments], env=_environment())))
         wait_until(lambda: _is_healthy(port), children)
         print(f"Hyperstruck is ready. Sign in at http://{HOST}:{port}/accounts/login/", flush=True)
         print(f"{greeting}Press Ctrl-C to stop.", flush=True)
@@ -35,6 +36,12 @@ def up(*, port: int, prepare: Callable[[], str]) -> NoReturn:
             time.sleep(0.5)
             for child in children:
                 child.require_alive()
+
+
+def _environment() -> dict[str, str]:
+    """Children start in another folder, so every path is made absolute."""
+    paths = {"HYPERSTRUCK_HOME": home(), "HYPERSTRUCK_CACHE": cache(), "HYPERSTRUCK_EMBEDDING_FOLDER": model_folder()}
+    return os.environ | {name: str(path.resolve()) for name, path in paths.items()}
 
 
 def _commands(port: int) -> dict[str, list[str]]:
