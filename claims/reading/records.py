@@ -1,56 +1,33 @@
-"""Walks a record's fields, and makes a unit and a candidate of each."""
+"""Walks a record: which fields are values, which are other entities, and which stay whole."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from datetime import datetime
+from dataclasses import replace
 from typing import Any
 
 from claims.reading.calls import ToolCall
-from claims.reading.candidates import Candidate, Reading, Route
 from claims.reading.fields import (
     Field,
     carries_errors,
     could_be_id,
     facts_among,
     fields_of,
-    is_reading,
     looks_like_id,
     singular,
     update_time,
 )
-from claims.reading.routes import route_key, routes_among
+from claims.reading.places import Place, inside, is_free, payee_of
+from claims.reading.routes import routes_among
 from claims.reading.subjects import Identity, nested_identity
+from claims.reading.transcript import Transcript
 from claims.rules.free_text import is_free_text
-from claims.rules.guards import ROUTE_ATTRIBUTE
-from claims.rules.names import LONGEST_KEY, Mention
+from claims.rules.names import Mention
 from claims.rules.states import Listing
-from claims.rules.values import Scalar, Value, as_text, spoken, typed, written
-from documents.masking import ends, find_routes
-from documents.wording import Words, vocabulary
+from claims.rules.values import Scalar, Value, as_text, spoken, typed
+from documents.masking import find_routes
+from documents.wording import vocabulary
 
-_PAYEES = vocabulary("payee supplier vendor employee beneficiary contractor")
-_NOT_A_PAYEE = vocabulary("account line method detail destination")
 _LABELS = vocabulary("tag label size feature keyword topic skill version region zone code format scope certification")
 _MOST_NUMBERS_IN_A_VALUE = 12
-
-
-class TooManyClaims(Exception):
-    pass
-
-
-@dataclass(frozen=True)
-class Place:
-    """Where in a result the reader is. With no subject, only records with an id of their own are read."""
-
-    subject: Mention | None
-    words: Words = ()
-    path: str = ""
-    qualifiers: dict[str, str] = field(default_factory=dict)
-    listing: Listing = Listing.WHOLE  # of the lists that are found here
-    payee: Mention | None = None
-    at: datetime | None = None
-    is_free_text: bool = False
-    is_personal: bool = False
 
 
 def members_of(value: Any) -> list[Any] | None:
@@ -72,19 +49,21 @@ def _holds_records(item: Any) -> bool:
 
 
 class RecordReader:
-    def __init__(self, call: ToolCall, most_claims: int) -> None:
-        self.call, self.reading, self._most_claims = call, Reading(), most_claims
+    def __init__(self, call: ToolCall, transcript: Transcript) -> None:
+        self.call, self.transcript = call, transcript
 
     def read_record(self, fields: list[Field], own: Identity, place: Place) -> None:
         subject = self._without_personal_name(own, place)
         times = [time for each in fields if (time := update_time(each))]
-        place = replace(place, subject=subject, payee=_payee(fields, subject, place), at=max(times, default=place.at))
-        self.reading.units += [f"{each.key}: {each.value}" for each in own.id_fields[:1]]
+        place = replace(place, subject=subject, payee=payee_of(fields, subject, place), at=max(times, default=place.at))
+        self.transcript.reading.units += [f"{each.key}: {each.value}" for each in own.id_fields[:1]]
         name = own.name_field
         if name and subject.id:
-            self._add(self._inside(replace(place, qualifiers={}), name), typed(name.value), (name.value,), is_name=True)
+            self.transcript.add(
+                self._inside(replace(place, qualifiers={}), name), typed(name.value), (name.value,), is_name=True
+            )
         elif name:
-            self.reading.units.append(f"{name.key}: {name.value}")
+            self.transcript.reading.units.append(f"{name.key}: {name.value}")
         # A record often repeats what it was looked up by, which says nothing new.
         spent = [name, *own.id_fields, *(each for each in fields if _only_names(each, subject))]
         spent += self._read_routes(fields, place)
@@ -97,7 +76,10 @@ class RecordReader:
             self._read_each([each for each in fields if each not in routes], place)
 
     def link(self, name: Field, target: Mention, place: Place, listing: Listing) -> None:
-        self._link(self._inside(place, name), target, listing)
+        self.transcript.add_link(self._inside(place, name), target, listing)
+
+    def _inside(self, place: Place, inner: Field) -> Place:
+        return inside(place, inner, self.call.personal_fields)
 
     def _read_each(self, fields: list[Field], place: Place) -> None:
         for each in facts_among(fields):
@@ -108,9 +90,9 @@ class RecordReader:
                 if not self._read_entity(fields_of(each.value), each, inner, Listing.ALONE):
                     self.read_fields(fields_of(each.value), inner)
             elif each.is_id and each.kind:
-                self._link(inner, Mention(each.kind, id=str(each.value)), Listing.ALONE)
+                self.transcript.add_link(inner, Mention(each.kind, id=str(each.value)), Listing.ALONE)
             else:
-                self._add_scalar(each.value, inner, Listing.ALONE)
+                self.transcript.add_scalar(each.value, inner, Listing.ALONE)
 
     def _read_entity(self, fields: list[Field], under: Field, place: Place, listing: Listing) -> bool:
         own = nested_identity(fields, singular(under.phrase), is_listed=listing != Listing.ALONE)
@@ -119,7 +101,7 @@ class RecordReader:
         return own is not None
 
     def _read_linked(self, fields: list[Field], own: Identity, place: Place, listing: Listing) -> None:
-        self._link(place, self._without_personal_name(own, place), listing)
+        self.transcript.add_link(place, self._without_personal_name(own, place), listing)
         afresh = replace(place, words=(), path="", qualifiers={}, listing=Listing.WHOLE)
         self.read_record(fields, own, replace(afresh, payee=place.payee or place.subject))
 
@@ -128,7 +110,7 @@ class RecordReader:
         is_of_ids = under.words[-1] == "ids"
         if scalars and not is_of_ids and all(isinstance(each, int | float | list) for each in scalars):
             if len(scalars) <= _MOST_NUMBERS_IN_A_VALUE:  # coordinates or sizes, whose order matters
-                self._add_scalar(", ".join(map(str, scalars)), place, Listing.ALONE)
+                self.transcript.add_scalar(", ".join(map(str, scalars)), place, Listing.ALONE)
             scalars = []
         is_of_labels = singular(under.words[-1]) in _LABELS
         is_of_ids |= not is_of_labels and any(map(looks_like_id, scalars)) and all(" " not in str(s) for s in scalars)
@@ -139,9 +121,9 @@ class RecordReader:
             ):
                 continue
             if is_of_ids and could_be_id(scalar) and not find_routes(str(scalar)):
-                self._link(place, Mention(kind, id=str(scalar)), place.listing)
+                self.transcript.add_link(place, Mention(kind, id=str(scalar)), place.listing)
             else:
-                self._add_scalar(str(scalar) if isinstance(scalar, list) else scalar, place, place.listing)
+                self.transcript.add_scalar(str(scalar) if isinstance(scalar, list) else scalar, place, place.listing)
         for fields in (fields_of(member) for member in members if isinstance(member, dict)):
             if not self._read_entity(fields, under, place, place.listing) and not carries_errors(fields):
                 self._read_item(fields, place)
@@ -160,10 +142,12 @@ class RecordReader:
         place = replace(
             place,
             qualifiers=place.qualifiers | ({"type": kind.value} if kind else {}),
-            is_free_text=any(at.is_free_text or _is_free(leaf, place.words + at.words) for at, leaf in parts),
+            is_free_text=any(at.is_free_text or is_free(leaf, place.words + at.words) for at, leaf in parts),
             is_personal=any(at.is_personal for at, _ in parts),
         )
-        self._add(place, Value(as_text(text).shown, key), tuple(leaf for _, leaf in parts), place.listing, text=text)
+        self.transcript.add(
+            place, Value(as_text(text).shown, key), tuple(leaf for _, leaf in parts), place.listing, text=text
+        )
 
     def _flattened(self, fields: list[Field], place: Place, item: Place) -> Iterator[tuple[Place, Scalar]]:
         for each in facts_among(fields):
@@ -187,103 +171,9 @@ class RecordReader:
         context = " ".join((*self.call.nouns, place.subject.kind if place.subject else "", *place.words))
         found = routes_among(fields, under=" ".join(place.words), context=context, is_given=self.call.was_given)
         for each in found:
-            self.reading.units.append(", ".join(f"{part.key}: {part.value}" for part in each.fields))
-            self._add_route(each.route, place)
+            self.transcript.reading.units.append(", ".join(f"{part.key}: {part.value}" for part in each.fields))
+            self.transcript.add_route(each.route, place)
         return [part for each in found for part in each.fields]
-
-    def _add_route(self, route: Route, place: Place) -> None:
-        """Cites the latest unit."""
-        self.reading.route_numbers |= {route.number, route.bank_code}
-        holder = Mention("payee", name=route.account_name) if route.account_name else None
-        if payee := place.payee or place.subject or holder:
-            value = Value({"type": "text", "text": ends(route.number)}, route_key(route))
-            place = replace(
-                place, subject=payee, words=tuple(ROUTE_ATTRIBUTE.split()), path=ROUTE_ATTRIBUTE, qualifiers={}
-            )
-            self._append(place, value, (route.number,), Listing.PART, route=route)
-
-    def _link(self, place: Place, target: Mention, listing: Listing) -> None:
-        said = target.name or target.id
-        if target == place.subject:
-            return None
-        if find_routes(said):
-            return self._add_scalar(said, place, listing)
-        value = Value(as_text(said, kind="entity").shown, as_text(target.id or target.name).key)
-        return self._add(place, value, (target.id or target.name,), listing, related=target)
-
-    def _add_scalar(self, raw: Scalar, place: Place, listing: Listing) -> None:
-        if _is_free(raw, place.words):
-            place = replace(place, is_free_text=True)
-        value = typed(raw, last_word=place.words[-1])
-        text = raw if isinstance(raw, str) and value.type == "text" else None
-        self._add(place, value, (raw,), listing, text=text, is_reading=is_reading(" ".join(place.words), raw))
-
-    def _add(
-        self,
-        place: Place,
-        value: Value,
-        leaves: tuple[Scalar, ...],
-        listing: Listing = Listing.ALONE,
-        *,
-        text: str | None = None,
-        **marks: Any,
-    ) -> None:
-        """`text` is the whole of a value that may have been cut, and in which a route may stand."""
-        routes = find_routes(text) if text else []
-        self.reading.route_numbers |= {route.number for route in routes}
-        if not place.subject:
-            return
-        self.reading.units.append(f"{place.path}: {text or written(value.shown)}")
-        for route in routes:
-            self._add_route(Route(route.number, route.bank_code), place)
-        # What is left of a short value that holds a route would only say where to pay.
-        if not routes or place.is_free_text:
-            self._append(place, value, leaves, listing, **marks)
-
-    def _append(self, place: Place, value: Value, leaves: tuple[Scalar, ...], listing: Listing, **marks: Any) -> None:
-        assert place.subject
-        if len(self.reading.candidates) >= self._most_claims:
-            raise TooManyClaims
-        is_free = place.is_free_text or any(map(is_free_text, (place.subject.name, *place.qualifiers.values())))
-        self.reading.candidates.append(
-            Candidate(
-                subject=place.subject,
-                attribute=" ".join(place.words)[:LONGEST_KEY],
-                value=value,
-                unit=len(self.reading.units) - 1,
-                wording=place.path[: 2 * LONGEST_KEY],
-                leaves=leaves,
-                qualifiers={name: text[:LONGEST_KEY] for name, text in place.qualifiers.items()},
-                listing=listing,
-                at=place.at,
-                is_free_text=is_free,
-                is_personal=place.is_personal,
-                **marks,
-            )
-        )
-
-    def _inside(self, place: Place, inner: Field) -> Place:
-        words, qualifiers = place.words, place.qualifiers
-        if place.words and inner.words[0].isdigit() and typed(inner.key).type == "time":
-            qualifiers = qualifiers | {"date": inner.key}
-        elif f" {' '.join(words)} " in f" {inner.phrase} ":
-            words = inner.words  # `name.first_name` is "first name"
-        elif words and inner.phrase == "value":
-            pass
-        elif words[-len(inner.words) :] != inner.words:
-            # `address.address1` is "address 1".
-            words += inner.words[1:] if words[-1:] == inner.words[:1] else inner.words
-        personal = self.call.personal_fields
-        return replace(
-            place,
-            words=words,
-            path=f"{place.path}.{inner.key}" if place.path else inner.key,
-            qualifiers=qualifiers,
-            is_free_text=place.is_free_text or is_free_text(inner.key),
-            is_personal=place.is_personal
-            or inner.phrase in personal
-            or " ".join(place.words + inner.words) in personal,
-        )
 
     def _without_personal_name(self, own: Identity, place: Place) -> Mention:
         """A personal name still finds its entity, but the id is what everyone is shown."""
@@ -292,26 +182,6 @@ class RecordReader:
         if not (mention.id and mention.name and (place.is_personal or names & self.call.personal_fields)):
             return mention
         return replace(mention, name="", aliases=(mention.told_apart_by, mention.name, *mention.aliases))
-
-
-def _payee(fields: list[Field], subject: Mention, place: Place) -> Mention:
-    """Whose a route in this record is: a bill's is its supplier's, and a bank account's its owner's."""
-    if subject.kind not in _PAYEES:
-        for each in fields:
-            if each.is_id and each.kind in _PAYEES:
-                return Mention(each.kind, id=str(each.value))
-            kind = each.phrase.removesuffix(" name")
-            is_record = kind in _PAYEES and isinstance(each.value, dict)
-            if is_record and (nested := nested_identity(fields_of(each.value), kind, is_listed=False)):
-                return nested.mention
-            if (
-                kind in _PAYEES
-                and isinstance(each.value, str)
-                and each.value[0].isalpha()
-                and not _is_free(each.value, ())
-            ):
-                return Mention(kind, name=each.value)
-    return place.payee if place.payee and subject.kind.rpartition(" ")[2] in _NOT_A_PAYEE else subject
 
 
 def _only_names(each: Field, subject: Mention) -> bool:
@@ -329,7 +199,3 @@ def _only_names(each: Field, subject: Mention) -> bool:
 def _is_type(each: Field, place: Place) -> bool:
     names = ("type", "kind", "label", f"{singular(place.words[-1])} type")
     return each.phrase in names and isinstance(each.value, str) and not is_free_text(each.value)
-
-
-def _is_free(value: Scalar, words: Words) -> bool:
-    return isinstance(value, str) and is_free_text(value, field=words)

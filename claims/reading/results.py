@@ -9,8 +9,10 @@ from claims.reading.candidates import Reading
 from claims.reading.envelopes import unwrap
 from claims.reading.fields import Field, carries_errors, fields_of, said, singular, update_time
 from claims.reading.kinds import PARTIES, POSSESSIONS, VAGUE, head
-from claims.reading.records import Place, RecordReader, TooManyClaims, members_of
+from claims.reading.places import Place
+from claims.reading.records import RecordReader, members_of
 from claims.reading.subjects import Identity, describes_a_link, joined, top_identity
+from claims.reading.transcript import TooManyClaims, Transcript
 from claims.rules.free_text import is_free_text
 from claims.rules.names import Mention
 from claims.rules.states import Listing
@@ -28,7 +30,8 @@ _NO_ANSWER = re.compile(
 
 def read_result(call: ToolCall, result: Any, *, most_claims: int) -> Reading:
     """`result` is unpacked and scanned."""
-    reader = RecordReader(call, most_claims)
+    transcript = Transcript(most_claims)
+    reader = RecordReader(call, transcript)
     payload, key = (None, "") if call.is_thinking else unwrap(said(result), call)
     try:
         if (members := members_of(payload)) is not None:
@@ -40,8 +43,8 @@ def read_result(call: ToolCall, result: Any, *, most_claims: int) -> Reading:
         elif payload is not None:
             _read_answer(reader, payload)
     except TooManyClaims:
-        reader.reading.is_cut = True
-    return reader.reading
+        transcript.reading.is_cut = True
+    return transcript.reading
 
 
 def _read_answer(reader: RecordReader, answer: Any) -> None:

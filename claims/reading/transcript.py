@@ -1,0 +1,97 @@
+"""Writes down what the reader finds: a unit of text for each field, and the candidate that cites it."""
+
+from dataclasses import replace
+from typing import Any
+
+from claims.reading.candidates import Candidate, Reading, Route
+from claims.reading.fields import (
+    is_reading,
+)
+from claims.reading.places import Place, is_free
+from claims.reading.routes import route_key
+from claims.rules.free_text import is_free_text
+from claims.rules.guards import ROUTE_ATTRIBUTE
+from claims.rules.names import LONGEST_KEY, Mention
+from claims.rules.states import Listing
+from claims.rules.values import Scalar, Value, as_text, typed, written
+from documents.masking import ends, find_routes
+
+
+class TooManyClaims(Exception):
+    pass
+
+
+class Transcript:
+    def __init__(self, most_claims: int) -> None:
+        self.reading, self._most_claims = Reading(), most_claims
+
+    def add_route(self, route: Route, place: Place) -> None:
+        """Cites the latest unit."""
+        self.reading.route_numbers |= {route.number, route.bank_code}
+        holder = Mention("payee", name=route.account_name) if route.account_name else None
+        if payee := place.payee or place.subject or holder:
+            value = Value({"type": "text", "text": ends(route.number)}, route_key(route))
+            place = replace(
+                place, subject=payee, words=tuple(ROUTE_ATTRIBUTE.split()), path=ROUTE_ATTRIBUTE, qualifiers={}
+            )
+            self._append(place, value, (route.number,), Listing.PART, route=route)
+
+    def add_link(self, place: Place, target: Mention, listing: Listing) -> None:
+        said = target.name or target.id
+        if target == place.subject:
+            return None
+        if find_routes(said):
+            return self.add_scalar(said, place, listing)
+        value = Value(as_text(said, kind="entity").shown, as_text(target.id or target.name).key)
+        return self.add(place, value, (target.id or target.name,), listing, related=target)
+
+    def add_scalar(self, raw: Scalar, place: Place, listing: Listing) -> None:
+        if is_free(raw, place.words):
+            place = replace(place, is_free_text=True)
+        value = typed(raw, last_word=place.words[-1])
+        text = raw if isinstance(raw, str) and value.type == "text" else None
+        self.add(place, value, (raw,), listing, text=text, is_reading=is_reading(" ".join(place.words), raw))
+
+    def add(
+        self,
+        place: Place,
+        value: Value,
+        leaves: tuple[Scalar, ...],
+        listing: Listing = Listing.ALONE,
+        *,
+        text: str | None = None,
+        **marks: Any,
+    ) -> None:
+        """`text` is the whole of a value that may have been cut, and in which a route may stand."""
+        routes = find_routes(text) if text else []
+        self.reading.route_numbers |= {route.number for route in routes}
+        if not place.subject:
+            return
+        self.reading.units.append(f"{place.path}: {text or written(value.shown)}")
+        for route in routes:
+            self.add_route(Route(route.number, route.bank_code), place)
+        # What is left of a short value that holds a route would only say where to pay.
+        if not routes or place.is_free_text:
+            self._append(place, value, leaves, listing, **marks)
+
+    def _append(self, place: Place, value: Value, leaves: tuple[Scalar, ...], listing: Listing, **marks: Any) -> None:
+        assert place.subject
+        if len(self.reading.candidates) >= self._most_claims:
+            raise TooManyClaims
+        is_free = place.is_free_text or any(map(is_free_text, (place.subject.name, *place.qualifiers.values())))
+        self.reading.candidates.append(
+            Candidate(
+                subject=place.subject,
+                attribute=" ".join(place.words)[:LONGEST_KEY],
+                value=value,
+                unit=len(self.reading.units) - 1,
+                wording=place.path[: 2 * LONGEST_KEY],
+                leaves=leaves,
+                qualifiers={name: text[:LONGEST_KEY] for name, text in place.qualifiers.items()},
+                listing=listing,
+                at=place.at,
+                is_free_text=is_free,
+                is_personal=place.is_personal,
+                **marks,
+            )
+        )
