@@ -58,14 +58,14 @@ def ring_for_waiting_jobs() -> None:
         ring(agent_id)
 
 
-def work(agent_id: UUID) -> bool:
+def work(agent_id: UUID, *, seconds: float = TURN_SECONDS) -> bool:
     """Takes one turn at an agent's jobs, in order of arrival. False if another worker is at them."""
     # The lock goes with the connection, so a killed worker's job is free at once.
     lock = [f"jobs {agent_id}"]
     if not fetch("SELECT pg_try_advisory_lock(hashtextextended(%s, 0))", lock)[0][0]:
         return False
     try:
-        deadline = time.monotonic() + TURN_SECONDS
+        deadline = time.monotonic() + seconds
         while time.monotonic() < deadline and (job := _start_next(agent_id)):
             _attempt(job)
     finally:

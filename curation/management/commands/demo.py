@@ -31,7 +31,7 @@ class Command(BaseCommand):
             key = ApiKey.objects.filter(organization=organization, label="Demo").latest("created_at")
             agent_id = ensure_agent(organization_id=organization.id, name=AGENT).id
             _report_runs(Scope(organization.id, (agent_id,), Purpose.INGEST), key)
-        jobs.work(agent_id)
+        jobs.work(agent_id, seconds=60)  # here and now, so that the queue is full at the first sign-in
         self.stdout.write(f"  Email:    {OWNER}\n  Password: {password}\n  API key:  {token}  (agent {AGENT})")
 
 
