@@ -49,8 +49,9 @@ class Memory:
                 if says(item, statement, path, value):
                     fates.add("held" if statement.get("is_held") else "found")
                 elif statement.get("related") and len(path) > 1 and is_under(item, path):
-                    is_keyed_by_id = path[1] == written(statement["value"]) and path[2:]
-                    fates.add(self.fate(statement["related"]["id"], path[2 if is_keyed_by_id else 1 :], value))
+                    # The link stands for the leading fields that it is named for, or for the id that keys it.
+                    linked = [is_under(item, [part]) or part == written(statement["value"]) for part in path[:-1]]
+                    fates.add(self.fate(statement["related"]["id"], path[[*linked, False].index(False) :], value))
         return min(fates)
 
 

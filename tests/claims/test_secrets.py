@@ -9,7 +9,8 @@ from hyperstruck.home import home
 from tests.steps import ASHGROVE, crm, step
 
 AWS_KEY = "AKIA" + "Q7XW2MZL4TRB6NCD"
-SECRETS = [AWS_KEY, "tr0ub4dor", "4012888888881881", "4012 8888 8888 1881", "536-90-4399", "plain words only"]
+RUN_KEY = "ghp_" + "a1B2" * 9
+SECRETS = [RUN_KEY, AWS_KEY, "tr0ub4dor", "4012888888881881", "4012 8888 8888 1881", "536-90-4399", "plain words only"]
 
 
 def everything_stored(agent):
@@ -34,13 +35,14 @@ def test_only_the_order_id_is_kept_and_the_secrets_are_nowhere(agent, caplog):
         "card_number": 4012888888881881,
         "holder": "536-90-4399",
         "answer": "plain words only",
+        "repeated": "it was tr0ub4dor",
         AWS_KEY: "a key",
         "order_id": "4111111111111111",
     }
     leaky = crm(result)
     leaky["declared_sensitivity"]["result"] = {"answer": "secret"}
     elsewhere = step(f"tool {AWS_KEY}", {"company": AWS_KEY}, {"was": "tr0ub4dor"}, source_id=AWS_KEY, author=AWS_KEY)
-    agent.report(leaky, elsewhere, goal=f"Use {AWS_KEY}", run_id=f"run-{AWS_KEY}")
+    agent.report(leaky, elsewhere, goal=f"Use {AWS_KEY}", run_id=f"run {RUN_KEY}")
     for _ in ("while it waits", "once it is read"):
         stored = [*everything_stored(agent), caplog.text.encode()]
         assert not [secret for secret in SECRETS if any(secret.encode() in each for each in stored)]
