@@ -29,7 +29,6 @@ class Admitter:
             return
         guarded = Attribute.objects.filter(agent_id=self._scope.agent_id, guard__in=GUARDS_A_VALUE)
         stored = Claim.objects.filter(
-            agent_id=self._scope.agent_id,
             entity__any={twin for entity in entities for twin in self._directory.twins_of(entity)},
             attribute__any={*attributes, *guarded.values_list("name", flat=True)},
             ended_at=None,

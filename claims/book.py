@@ -32,14 +32,14 @@ def line_id_of(scope: Scope, about: Entity | Mention, attribute: str, qualifiers
 class Book:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
-        self._claims = Claim.objects.filter(agent_id=scope.agent_id, end_user=scope.end_user)
         self.lines: dict[UUID, list[Claim]] = defaultdict(list)
         self._changed: dict[UUID, Claim] = {}
 
     def place_strays(self, directory: Directory, entities: Collection[Entity]) -> None:
         """Moves held claims onto the entities that they named before those were known."""
         keys = {key for entity in entities for key in directory.keys_of(entity)}
-        for claim in self._claims.filter(entity=None, subject_key__any=keys) if keys else ():
+        strays = Claim.objects.filter(agent_id=self._scope.agent_id, end_user=self._scope.end_user, entity=None)
+        for claim in strays.filter(subject_key__any=keys) if keys else ():
             if entity := directory.find(claim.mention, claim.backings[0].source):
                 self.place(claim, entity)
 
@@ -54,7 +54,7 @@ class Book:
             self.lines[claim.line].append(claim)
         for line_id in line_ids:
             self.lines.setdefault(line_id, [])
-        for claim in self._claims.filter(Q(ended_at=None) | Q(ended_at__gte=since), line__any=self.lines):
+        for claim in Claim.objects.filter(Q(ended_at=None) | Q(ended_at__gte=since), line__any=self.lines):
             if claim.id not in self._changed:
                 self.lines[claim.line].append(claim)
 

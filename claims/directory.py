@@ -35,7 +35,7 @@ class Directory:
         self._learned: dict[tuple[Mention, Mention, str], Entity] = {}
         keys = list({key for mention in set(mentions) for key in mention.keys})
         found = fetch(_CANDIDATES, {"keys": keys, "users": list({"", scope.end_user}), "agent": scope.agent_id})
-        terms = Term.objects.filter(agent_id=scope.agent_id, entity__any=[each for (each,) in found])
+        terms = Term.objects.filter(entity__any=[each for (each,) in found])
         for term in terms.select_related("entity") if found else ():
             self._entities.setdefault(term.entity_id, term.entity)
             self._index(term)

@@ -50,9 +50,8 @@ def settle_line(claims: Sequence[Claim], attribute: Attribute) -> dict[Purpose, 
 
 def save_lines(scope: Scope, settled: Mapping[UUID, Mapping[Purpose, Columns]], now: datetime) -> None:
     replaced = fetch(
-        "DELETE FROM claims_line WHERE agent_id = %s AND line = ANY(%s) "
-        "RETURNING line, purposes, outline, revision, changed_at",
-        [scope.agent_id, list(settled)],
+        "DELETE FROM claims_line WHERE line = ANY(%s) RETURNING line, purposes, outline, revision, changed_at",
+        [list(settled)],
     )
     before = {(line, purpose): rest for line, purposes, *rest in replaced for purpose in purposes}
     rows = []

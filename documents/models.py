@@ -36,7 +36,7 @@ class Text(AgentRow):
         rls_policies = _POLICIES
         triggers = policies.append_only()
         constraints = tenant_keys("text", is_parent=True, document="documents_document")
-        indexes = [models.Index(fields=["agent", "document"], name="texts_of_document")]
+        indexes = [models.Index(fields=["document"], name="texts_of_document")]
 
 
 class Version(AgentRow):
@@ -52,7 +52,7 @@ class Version(AgentRow):
         rls_policies = _POLICIES
         triggers = policies.append_only()
         constraints = tenant_keys("version", document="documents_document", text="documents_text")
-        indexes = [models.Index(fields=["agent", "document"], name="versions_of_document")]
+        indexes = [models.Index(fields=["document"], name="versions_of_document")]
 
 
 class Unit(AgentRow):
@@ -66,4 +66,4 @@ class Unit(AgentRow):
         rls_policies = _POLICIES
         triggers = policies.append_only()
         constraints = tenant_keys("unit", is_parent=True, text="documents_text")
-        indexes = [models.Index(fields=["agent", "text", "index"], name="units_of_text")]
+        indexes = [models.Index(fields=["text", "index"], name="units_of_text")]

@@ -42,7 +42,9 @@ class Policy(CustomPolicy):  # type: ignore[misc]
 
 
 ORGANIZATION = Policy("organization", _SAME_ORGANIZATION, permissive=True)
-AGENT = Policy("agent", f"agent_id = ANY ({_setting('agents', 'uuid[]')})")
+# IS TRUE keeps the planner from using this as an index condition. With few statistics it would take any
+# index that begins with the agent, and read all of that agent's rows.
+AGENT = Policy("agent", f"(agent_id = ANY ({_setting('agents', 'uuid[]')})) IS TRUE")
 END_USER = Policy(
     "end_user",
     f"end_user = '' OR end_user = {_END_USER} OR {_FOR_ALL_END_USERS}",
@@ -95,7 +97,7 @@ class CompositeKey(models.BaseConstraint):
         return isinstance(other, CompositeKey) and self.deconstruct() == other.deconstruct()
 
 
-# For a ForeignKey whose constraint is a CompositeKey, and whose indexes begin with the agent.
+# For a ForeignKey whose constraint is a CompositeKey, and whose table declares its own indexes.
 COMPOSITE: dict[str, Any] = {"on_delete": models.DO_NOTHING, "db_constraint": False, "db_index": False}
 
 
@@ -106,5 +108,5 @@ def tenant_keys(name: str, *, is_parent: bool = False, **parents: str) -> list[m
     ]
     keys += [CompositeKey(name=f"{name}_{f}", column=f"{f}_id", table=table) for f, table in parents.items()]
     if is_parent:
-        keys.append(models.UniqueConstraint(name=f"{name}_in_agent", fields=["agent", "id"]))
+        keys.append(models.UniqueConstraint(name=f"{name}_in_agent", fields=["id", "agent"]))
     return keys

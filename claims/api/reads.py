@@ -154,7 +154,7 @@ def _page(
     call: Call, query: Paged, lines: QuerySet[Line], order: tuple[str, ...], owner: UUID | None = None
 ) -> tuple[list[Json], str | None]:
     page, cursor = query.page(owner or call.scope.agent_id, lines.only(*(name.lstrip("-") for name in order)), order)
-    return load_items(call.scope, [line.line for line in page]), cursor
+    return load_items([line.line for line in page]), cursor
 
 
 def _entity(entity: Entity) -> Json:

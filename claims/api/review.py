@@ -70,8 +70,8 @@ def _decide(
         note=body.note or "",
         now=timezone.now(),
     )
-    with scoped(person.viewing(agent_id)) as scope:
-        return reply({"request_id": body.request_id, "claims": load_items(scope, [claim.line])})
+    with scoped(person.viewing(agent_id)):
+        return reply({"request_id": body.request_id, "claims": load_items([claim.line])})
 
 
 def _review_row(claim: Claim, line: Line) -> Json:

@@ -463,7 +463,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "indexes": [models.Index(fields=["agent", "claim"], name="decisions_on_claim")],
+                "indexes": [models.Index(fields=["claim"], name="decisions_on_claim")],
                 "constraints": [
                     hyperstruck.policies.CompositeKey(
                         column="agent_id", name="decision_agent", owner="organization_id", table="hyperstruck_agent"
@@ -516,7 +516,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="entity",
-            constraint=models.UniqueConstraint(fields=("agent", "id"), name="entity_in_agent"),
+            constraint=models.UniqueConstraint(fields=("id", "agent"), name="entity_in_agent"),
         ),
         pgtrigger.migrations.AddTrigger(
             model_name="entity",
@@ -535,11 +535,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="claim",
-            index=models.Index(fields=["agent", "line", "ended_at"], name="claims_of_line"),
+            index=models.Index(fields=["line", "ended_at"], name="claims_of_line"),
         ),
         migrations.AddIndex(
             model_name="claim",
-            index=models.Index(fields=["agent", "entity", "attribute", "ended_at"], name="claims_of_entity"),
+            index=models.Index(fields=["entity", "attribute", "ended_at"], name="claims_of_entity"),
         ),
         migrations.AddIndex(
             model_name="claim",
@@ -550,7 +550,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="claim",
             index=models.Index(
-                condition=models.Q(("related__isnull", False)), fields=["agent", "related"], name="claims_naming"
+                condition=models.Q(("related__isnull", False)), fields=["related"], name="claims_naming"
             ),
         ),
         migrations.AddIndex(
@@ -571,9 +571,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="claim",
-            index=models.Index(
-                condition=models.Q(("standing", "released")), fields=["agent", "entity"], name="claims_released"
-            ),
+            index=models.Index(condition=models.Q(("standing", "released")), fields=["entity"], name="claims_released"),
         ),
         migrations.AddConstraint(
             model_name="claim",
@@ -595,7 +593,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="claim",
-            constraint=models.UniqueConstraint(fields=("agent", "id"), name="claim_in_agent"),
+            constraint=models.UniqueConstraint(fields=("id", "agent"), name="claim_in_agent"),
         ),
         migrations.AddConstraint(
             model_name="claim",
@@ -647,15 +645,15 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="line",
-            index=models.Index(fields=["agent", "line"], name="lines_by_id"),
+            index=models.Index(fields=["line"], name="lines_by_id"),
         ),
         migrations.AddIndex(
             model_name="line",
-            index=models.Index(fields=["agent", "entity", "end_user"], name="lines_of_entity"),
+            index=models.Index(fields=["entity", "end_user"], name="lines_of_entity"),
         ),
         migrations.AddIndex(
             model_name="line",
-            index=models.Index(fields=["agent", "attribute_id"], name="lines_of_attribute"),
+            index=models.Index(fields=["attribute_id"], name="lines_of_attribute"),
         ),
         migrations.AddIndex(
             model_name="line",
@@ -679,7 +677,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="offer",
-            index=models.Index(fields=["agent", "run_id"], name="offers_to_run"),
+            index=models.Index(fields=["run_id"], name="offers_to_run"),
         ),
         migrations.AddConstraint(
             model_name="offer",
@@ -724,19 +722,19 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="run",
-            constraint=models.UniqueConstraint(fields=("agent", "id"), name="run_in_agent"),
+            constraint=models.UniqueConstraint(fields=("id", "agent"), name="run_in_agent"),
         ),
         migrations.AddIndex(
             model_name="support",
-            index=models.Index(fields=["agent", "unit"], name="supports_citing"),
+            index=models.Index(fields=["unit"], name="supports_citing"),
         ),
         migrations.AddIndex(
             model_name="support",
-            index=models.Index(fields=["agent", "document", "claim"], name="supports_from_document"),
+            index=models.Index(fields=["document", "claim"], name="supports_from_document"),
         ),
         migrations.AddIndex(
             model_name="support",
-            index=models.Index(fields=["agent", "claim", "said_at"], name="supports_of_claim"),
+            index=models.Index(fields=["claim", "said_at"], name="supports_of_claim"),
         ),
         migrations.AddConstraint(
             model_name="support",
@@ -803,7 +801,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="term",
-            index=models.Index(fields=["agent", "entity"], name="terms_of_entity"),
+            index=models.Index(fields=["entity"], name="terms_of_entity"),
         ),
         migrations.AddConstraint(
             model_name="term",

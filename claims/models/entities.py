@@ -47,7 +47,7 @@ class Term(AgentRow):
         constraints = tenant_keys("term", entity="claims_entity")
         indexes = [
             models.Index(fields=["agent", "end_user", "key", "role"], name="terms_by_key"),
-            models.Index(fields=["agent", "entity"], name="terms_of_entity"),
+            models.Index(fields=["entity"], name="terms_of_entity"),
         ]
 
 
@@ -68,7 +68,7 @@ class Attribute(AgentRow):
             Policy(
                 "only_with_a_line",
                 f"{BEHIND_THE_SCENES} OR (SELECT true FROM claims_line line WHERE line.item IS NOT NULL "
-                "AND line.agent_id = claims_attribute.agent_id AND line.attribute_id = claims_attribute.id LIMIT 1)",
+                "AND line.attribute_id = claims_attribute.id LIMIT 1)",
             ),
         ]
         constraints = [

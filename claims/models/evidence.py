@@ -87,15 +87,15 @@ class Claim(AgentRow):
             ),
         ]
         indexes = [
-            models.Index(fields=["agent", "line", "ended_at"], name="claims_of_line"),
-            models.Index(fields=["agent", "entity", "attribute", "ended_at"], name="claims_of_entity"),
+            models.Index(fields=["line", "ended_at"], name="claims_of_line"),
+            models.Index(fields=["entity", "attribute", "ended_at"], name="claims_of_entity"),
             models.Index(fields=["agent", "subject_key"], condition=Q(entity=None), name="claims_unplaced"),
-            models.Index(fields=["agent", "related"], condition=Q(related__isnull=False), name="claims_naming"),
+            models.Index(fields=["related"], condition=Q(related__isnull=False), name="claims_naming"),
             models.Index(
                 fields=["agent", "is_queued", "recorded_at", "id"], condition=Q(standing="held"), name="claims_held"
             ),
             models.Index(fields=["agent", "route_ending"], condition=~Q(route_ending=""), name="claims_routes"),
-            models.Index(fields=["agent", "entity"], condition=Q(standing="released"), name="claims_released"),
+            models.Index(fields=["entity"], condition=Q(standing="released"), name="claims_released"),
         ]
 
     @property
@@ -134,9 +134,9 @@ class Support(AgentRow):
             "support", claim="claims_claim", document="documents_document", unit="documents_unit", run="claims_run"
         )
         indexes = [
-            models.Index(fields=["agent", "unit"], name="supports_citing"),
-            models.Index(fields=["agent", "document", "claim"], name="supports_from_document"),
-            models.Index(fields=["agent", "claim", "said_at"], name="supports_of_claim"),
+            models.Index(fields=["unit"], name="supports_citing"),
+            models.Index(fields=["document", "claim"], name="supports_from_document"),
+            models.Index(fields=["claim", "said_at"], name="supports_of_claim"),
         ]
 
 
@@ -162,4 +162,4 @@ class Decision(AgentRow):
             *tenant_keys("decision", claim="claims_claim"),
             models.UniqueConstraint(fields=["agent", "request_id"], name="decision_request"),
         ]
-        indexes = [models.Index(fields=["agent", "claim"], name="decisions_on_claim")]
+        indexes = [models.Index(fields=["claim"], name="decisions_on_claim")]

@@ -42,9 +42,9 @@ class Line(AgentRow):
         ]
         constraints = tenant_keys("line", entity="claims_entity")
         indexes = [
-            models.Index(fields=["agent", "line"], name="lines_by_id"),
-            models.Index(fields=["agent", "entity", "end_user"], name="lines_of_entity"),
-            models.Index(fields=["agent", "attribute_id"], name="lines_of_attribute"),
+            models.Index(fields=["line"], name="lines_by_id"),
+            models.Index(fields=["entity", "end_user"], name="lines_of_entity"),
+            models.Index(fields=["attribute_id"], name="lines_of_attribute"),
             models.Index(fields=["agent", "end_user", "changed_at"], name="lines_by_change"),
             models.Index(fields=["agent"], condition=Q(is_waiting=True), name="lines_waiting"),
         ]

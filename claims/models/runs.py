@@ -35,4 +35,4 @@ class Offer(AgentRow):
         rls_policies = [policies.ORGANIZATION, policies.AGENT, policies.END_USER]
         triggers = policies.append_only()
         constraints = tenant_keys("offer")
-        indexes = [models.Index(fields=["agent", "run_id"], name="offers_to_run")]
+        indexes = [models.Index(fields=["run_id"], name="offers_to_run")]

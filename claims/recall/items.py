@@ -47,12 +47,12 @@ def item_of(row: Sequence[Any]) -> Json:
     return item
 
 
-def load_items(scope: Scope, line_ids: Iterable[UUID]) -> list[Json]:
+def load_items(line_ids: Iterable[UUID]) -> list[Json]:
     rows = fetch(
         f"""SELECT {ITEM_COLUMNS} FROM unnest(%s::uuid[]) WITH ORDINALITY AS wanted(id, position)
-        JOIN claims_line line ON line.agent_id = %s AND line.line = wanted.id
+        JOIN claims_line line ON line.line = wanted.id
         JOIN claims_entity entity ON entity.id = line.entity_id ORDER BY position""",
-        [list(line_ids), scope.agent_id],
+        [list(line_ids)],
     )
     return list(map(item_of, rows))
 

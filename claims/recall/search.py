@@ -14,11 +14,12 @@ from hyperstruck.scope import Scope
 
 _MOST_WORDS = 40
 _MOST_CANDIDATES = 2000
-_VISIBLE = "agent_id = %(agent)s AND (%(all_users)s OR end_user = ANY (%(users)s::varchar[]))"
+_WHOSE = "(%(all_users)s OR end_user = ANY (%(users)s::varchar[]))"
+_VISIBLE = f"agent_id = %(agent)s AND {_WHOSE}"
 
 _OF_ENTITIES = f"""
 SELECT line.*, 1 AS named FROM unnest(%(entities)s::uuid[]) AS wanted(id),
-LATERAL (SELECT ctid AS row, * FROM claims_line WHERE {_VISIBLE} AND entity_id = wanted.id OFFSET 0) line
+LATERAL (SELECT ctid AS row, * FROM claims_line WHERE {_WHOSE} AND entity_id = wanted.id OFFSET 0) line
 """
 # With no whole name to go by: entities of which it has a word, attributes near it in meaning, and values.
 _OF_ANYTHING = f"""
@@ -26,13 +27,13 @@ SELECT line.ctid AS row, line.*, found.named FROM (SELECT row, max(named) AS nam
     (SELECT line.row, 1 AS named FROM unnest(%(words)s::text[]) word,
      LATERAL (SELECT entity_id FROM claims_term WHERE {_VISIBLE} AND length(word) > 3
               AND key >= word AND key < word || chr(1114111) ORDER BY key LIMIT 10) term,
-     LATERAL (SELECT ctid AS row FROM claims_line WHERE {_VISIBLE} AND entity_id = term.entity_id
+     LATERAL (SELECT ctid AS row FROM claims_line WHERE {_WHOSE} AND entity_id = term.entity_id
               LIMIT {_MOST_CANDIDATES}) line)
   UNION ALL
     (SELECT line.row, 0 FROM (
         SELECT id FROM claims_attribute WHERE agent_id = %(agent)s AND embedding <=> %(vector)s::vector < 0.6
         ORDER BY embedding <=> %(vector)s::vector LIMIT 3) near,
-     LATERAL (SELECT ctid AS row FROM claims_line WHERE {_VISIBLE} AND attribute_id = near.id
+     LATERAL (SELECT ctid AS row FROM claims_line WHERE {_WHOSE} AND attribute_id = near.id
               ORDER BY changed_at DESC, line LIMIT {_MOST_CANDIDATES}) line)
   UNION ALL
     (SELECT ctid, 0 FROM claims_line WHERE {_VISIBLE} AND (words || value_words) && %(words)s::varchar[]

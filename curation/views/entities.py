@@ -49,7 +49,7 @@ def dossier(request: HttpRequest, person: Person, agent_id: UUID, entity_id: UUI
         entity = lists.access_entity_by_id(entity_id)
         lines = lists.lines_where(scope, entity=entity_id).order_by("-is_waiting", "attribute", "words", "line")
         shown = Paginator(lines.values_list("line", "end_user"), _LINES_ON_A_PAGE).get_page(request.GET.get("page"))
-        items = load_items(scope, [line for line, _ in shown])
+        items = load_items([line for line, _ in shown])
         add_history(scope, items)
         is_curating = scope.purpose == Purpose.CURATE
         if not is_curating:

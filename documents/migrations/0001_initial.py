@@ -192,7 +192,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="document",
-            constraint=models.UniqueConstraint(fields=("agent", "id"), name="document_in_agent"),
+            constraint=models.UniqueConstraint(fields=("id", "agent"), name="document_in_agent"),
         ),
         pgtrigger.migrations.AddTrigger(
             model_name="document",
@@ -211,7 +211,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="text",
-            index=models.Index(fields=["agent", "document"], name="texts_of_document"),
+            index=models.Index(fields=["document"], name="texts_of_document"),
         ),
         migrations.AddConstraint(
             model_name="text",
@@ -227,7 +227,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="text",
-            constraint=models.UniqueConstraint(fields=("agent", "id"), name="text_in_agent"),
+            constraint=models.UniqueConstraint(fields=("id", "agent"), name="text_in_agent"),
         ),
         pgtrigger.migrations.AddTrigger(
             model_name="text",
@@ -260,7 +260,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="unit",
-            index=models.Index(fields=["agent", "text", "index"], name="units_of_text"),
+            index=models.Index(fields=["text", "index"], name="units_of_text"),
         ),
         migrations.AddConstraint(
             model_name="unit",
@@ -276,7 +276,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="unit",
-            constraint=models.UniqueConstraint(fields=("agent", "id"), name="unit_in_agent"),
+            constraint=models.UniqueConstraint(fields=("id", "agent"), name="unit_in_agent"),
         ),
         pgtrigger.migrations.AddTrigger(
             model_name="unit",
@@ -309,7 +309,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="version",
-            index=models.Index(fields=["agent", "document"], name="versions_of_document"),
+            index=models.Index(fields=["document"], name="versions_of_document"),
         ),
         migrations.AddConstraint(
             model_name="version",
