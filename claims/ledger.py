@@ -77,7 +77,7 @@ class Ledger:
             at: entity.id
             for at, each in enumerate(observations)
             if each.sighting.is_echo and not each.is_reachable and not each.candidate.is_name
-            if (entity := self._directory.find(each.candidate.subject, each.sighting.origin.source))
+            if (entity := self._find(each))
         }
         if not echoes:
             return observations

@@ -41,7 +41,7 @@ class Observed:
 
 
 def observe(
-    run: ScannedRun, *, scope: Scope, delivered_by: str, known_routes: Callable[[set[str]], list[str]] = lambda _: []
+    run: ScannedRun, *, scope: Scope, delivered_by: str, known_routes: Callable[[set[str]], list[str]]
 ) -> Observed:
     """`known_routes` gives the numbers of earlier runs' routes that have one of the given endings."""
     readings = _read_steps(run)

@@ -22,6 +22,10 @@ _LABELS = {
 _UNSHOWN = {"type": "none"}
 
 
+def as_said(claim: Claim) -> str:
+    return f"{claim.wording}: {written(claim.value)}"
+
+
 def statement_of(claim: Claim, place: Place) -> Json:
     """It cites the latest word of the sources that are behind it, or else of all that ever were."""
     behind = Weight(claim.backings).behind or claim.backings
@@ -29,7 +33,7 @@ def statement_of(claim: Claim, place: Place) -> Json:
     statement = {
         "id": claim.id,
         "value": claim.value,
-        "statement": f"{claim.wording}: {written(claim.value)}",
+        "statement": as_said(claim),
         "valid_from": Weight(claim.backings).since.at,
         "recorded_at": claim.recorded_at,
         "support": sum(backing.passages for backing in claim.backings),

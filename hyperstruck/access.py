@@ -39,6 +39,10 @@ class Person:
     def agents_with(self, right: Right) -> tuple[UUID, ...]:
         return tuple(agent_id for agent_id in self.agents if self.may(right, agent_id))
 
+    def is_denied(self, right: Right) -> bool:
+        """For every agent. With no agent to see there is nothing to deny, and a list is simply empty."""
+        return bool(self.agents) and not self.agents_with(right)
+
     def scope(self, purpose: Purpose, agent_ids: tuple[UUID, ...], end_user: str = "") -> Scope:
         return Scope(self.membership.organization_id, agent_ids, purpose, end_user)
 

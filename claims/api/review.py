@@ -14,8 +14,7 @@ from claims.models import Claim, Decision, Line
 from claims.recall.display import rendered
 from claims.recall.items import load_items
 from claims.rules.evidence import last_sighting
-from claims.rules.values import written
-from claims.statements import Json
+from claims.statements import Json, as_said
 from hyperstruck.api.base import reply
 from hyperstruck.api.callers import calling, require_person
 from hyperstruck.api.paging import Paged
@@ -82,7 +81,7 @@ def _review_row(claim: Claim, line: Line) -> Json:
         "agent_id": claim.agent_id,
         "entity_id": claim.entity_id,
         "canonical_name": queues.subject_name(claim),
-        "statement": rendered(f"{claim.wording}: {written(claim.value)}"),
+        "statement": rendered(as_said(claim)),
         "channel_trust": "untrusted" if claim.is_reachable else "trusted",
         "provenance_class": "tool",
         "recorded_at": claim.recorded_at,

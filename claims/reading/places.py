@@ -7,6 +7,7 @@ from claims.reading.fields import (
     Field,
     fields_of,
 )
+from claims.reading.kinds import head
 from claims.reading.subjects import nested_identity
 from claims.rules.free_text import is_free_text
 from claims.rules.names import Mention
@@ -69,7 +70,7 @@ def payee_of(fields: list[Field], subject: Mention, place: Place) -> Mention:
                 and not is_free(each.value, ())
             ):
                 return Mention(kind, name=each.value)
-    return place.payee if place.payee and subject.kind.rpartition(" ")[2] in _NOT_A_PAYEE else subject
+    return place.payee if place.payee and head(subject.kind) in _NOT_A_PAYEE else subject
 
 
 def is_free(value: Scalar, words: Words) -> bool:

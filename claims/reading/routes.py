@@ -51,18 +51,10 @@ def routes_among(
     scalars = [field for field in fields if _could_be_route(field.value)]
     if not scalars:
         return []
-    # In `bank: {number}` and in `{name: "IBAN", value}`, the field's own name says nothing.
     label = next(
         (phrase_of(f.value) for f in fields if f.phrase in ("name", "label", "type") and isinstance(f.value, str)), ""
     )
-    wordings = {
-        field.key: label
-        if field.phrase == "value" and label
-        else f"{under} {field.phrase}".strip()
-        if field.phrase in _PART_OF_ITS_PARENT
-        else field.phrase
-        for field in scalars
-    }
+    wordings = {field.key: _wording(field, under, label) for field in scalars}
     codes = [
         f for f in scalars if _is_bank_code(wordings[f.key], str(f.value)) and not (f.phrase == "number" and under)
     ][:4]
@@ -89,6 +81,13 @@ def routes_among(
 def route_key(route: Route) -> str:
     number = squashed(route.number)
     return f"route:{squashed(route.bank_code) if number.isdigit() else ''}{number}"
+
+
+def _wording(field: Field, under: str, label: str) -> str:
+    """In `bank: {number}` and in `{name: "IBAN", value}`, the field's own name says nothing."""
+    if field.phrase == "value" and label:
+        return label
+    return f"{under} {field.phrase}".strip() if field.phrase in _PART_OF_ITS_PARENT else field.phrase
 
 
 def _could_be_route(value: object) -> bool:

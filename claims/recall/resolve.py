@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 from claims.recall.items import ITEM_COLUMNS, hide_personal, item_of
@@ -12,7 +12,7 @@ from claims.recall.naming import MOST_ENTITIES, NAMED, Naming
 from claims.recall.text import fenced, line_of, look_up_notice, names_of
 from claims.rules.names import key_of
 from claims.rules.settlement import Place
-from claims.rules.words import search_words
+from claims.rules.words import search_words_among
 from claims.runs import run_id_of
 from claims.statements import Json, statements_in, with_sources
 from hyperstruck.ids import digest
@@ -82,6 +82,25 @@ VALUES (%s, %s, %s, %s, %s, %s::uuid[], %s::uuid[], %s) RETURNING set_config('sy
 """
 
 
+class Found(NamedTuple):
+    """A row of the statement above."""
+
+    is_named: bool
+    first: int  # the goal's tokens that name it, if it is named
+    last: int
+    entity_id: str
+    has_line: bool
+    item: Json | None  # None if it has no line, or one that shows only that there is reference material
+
+    @classmethod
+    def of(cls, row: Sequence[Any]) -> "Found":
+        tier, first, last, entity_id, *columns = row
+        line, _, stored, visible_entity, *_ = columns
+        return cls(
+            tier == 0, first, last, entity_id, bool(line), item_of(columns) if stored and visible_entity else None
+        )
+
+
 @dataclass
 class Recalled:
     outcome: str
@@ -95,7 +114,7 @@ def resolve(
 ) -> Recalled:
     """One statement reads, and one notes what the run was offered."""
     naming = Naming.of(goal)
-    params = naming.params(scope) | {"words": search_words(goal)[:_MOST_GOAL_WORDS]}
+    params = naming.params(scope) | {"words": search_words_among(naming.tokens)[:_MOST_GOAL_WORDS]}
     if scope.end_user:
         rows = fetch(_FOR_END_USER, params | {"user": scope.end_user, "user_key": key_of(user_id or "")})
     else:
@@ -103,13 +122,15 @@ def resolve(
     if not rows:
         return Recalled("no_entity_named")
 
-    items = [item for row in rows if row[6] and row[7] and (item := _steering(item_of(row[4:])))]
+    found = list(map(Found.of, rows))
+    items = [item for each in found if each.item and (item := _steering(each.item))]
     if scope.end_user:
         items = _without_superseded(items)
     if hides_personal:
         hide_personal(items)
-    recalled = _fit(items, _notices(rows, items, naming), named=len({row[3] for row in rows if row[0] == 0}))
-    entities = _array({row[3] for row in rows})
+    named = [each for each in found if each.is_named]
+    recalled = _fit(items, _notices(named, items, naming), named=len({each.entity_id for each in named}))
+    entities = _array({each.entity_id for each in found})
     owner = (scope.organization_id, scope.agent_id, scope.end_user)
     fetch(_OFFER, [uuid4(), *owner, run_id_of(scope.agent_id, run_id), _array(recalled.claim_ids), entities, now])
     return recalled
@@ -142,10 +163,10 @@ def _without_superseded(items: list[Json]) -> list[Json]:
     return [item for item in items if item["id"] not in earlier]
 
 
-def _notices(rows: Sequence[Sequence[Any]], items: list[Json], naming: Naming) -> list[str]:
+def _notices(named: list[Found], items: list[Json], naming: Naming) -> list[str]:
     """For a named entity that has only reference material. It is named as the goal named it."""
     answered = {item["entity"]["id"] for item in items}
-    spans = (naming.span(row[1], row[2]) for row in rows if row[0] == 0 and row[4] and row[3] not in answered)
+    spans = (naming.span(each.first, each.last) for each in named if each.has_line and each.entity_id not in answered)
     return [look_up_notice(naming.text[start:end]) for start, end in dict.fromkeys(spans)]
 
 

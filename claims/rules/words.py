@@ -1,6 +1,6 @@
 """The words by which a question and a line are compared."""
 
-from claims.rules.names import tokens_of
+from claims.rules.names import Token, tokens_of
 from documents.wording import vocabulary
 
 COMMON = vocabulary(
@@ -10,7 +10,11 @@ COMMON = vocabulary(
 
 
 def search_words(text: str) -> list[str]:
-    words = (token.piece.lstrip(".")[:40] for token in tokens_of(text))
+    return search_words_among(tokens_of(text))
+
+
+def search_words_among(tokens: list[Token]) -> list[str]:
+    words = (token.piece.lstrip(".")[:40] for token in tokens)
     return list(dict.fromkeys(_without_plural(word) for word in words if word not in COMMON))
 
 

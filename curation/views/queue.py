@@ -37,13 +37,14 @@ def held_queue(request: HttpRequest, person: Person, claim_id: UUID | None = Non
 def decide(request: HttpRequest, person: Person, claim_id: UUID) -> HttpResponse:
     form = DecisionForm.read(request.POST)
     kind = Decision.Kind(form.pop("kind"))
+    filters = QueueFilters.read(request.GET)
     try:
-        with scoped(_curating(request, person)) as scope:
+        with scoped(_curating(person, filters["agent"])) as scope:
             agent_id = access_claim_by_id(claim_id).agent_id
             claim = decide_claim(
                 person=person, agent_id=agent_id, claim_id=claim_id, kind=kind, now=timezone.now(), **form
             )
-            held = _held(request, scope)
+            held = held_claims(scope, quiet=filters["quiet"])
             following = rows_after(held, OLDEST_FIRST, position_of(claim, OLDEST_FIRST)).first() or held.first()
     except Conflict as conflict:
         return _show_queue(request, person, claim_id, {"conflict": str(conflict), "note": form["note"]}, status=409)
@@ -53,24 +54,21 @@ def decide(request: HttpRequest, person: Person, claim_id: UUID) -> HttpResponse
     return see_other(f"{url}?{request.GET.urlencode()}".rstrip("?"))
 
 
-def _curating(request: HttpRequest, person: Person) -> Scope:
-    if agent_id := QueueFilters.read(request.GET)["agent"]:
+def _curating(person: Person, agent_id: UUID | None) -> Scope:
+    if agent_id:
         person.require(Right.CURATE, agent_id)
         return person.scope(Purpose.CURATE, (agent_id,))
-    if person.agents and not person.agents_with(Right.CURATE):
+    if person.is_denied(Right.CURATE):
         raise Forbidden("The queue is for curators. Ask an admin for the right to curate an agent.")
     return person.scope(Purpose.CURATE, person.agents_with(Right.CURATE))
-
-
-def _held(request: HttpRequest, scope: Scope) -> QuerySet[Claim]:
-    return held_claims(scope, quiet=QueueFilters.read(request.GET)["quiet"])
 
 
 def _show_queue(
     request: HttpRequest, person: Person, claim_id: UUID | None, context: dict[str, Any], status: int = 200
 ) -> HttpResponse:
-    with scoped(_curating(request, person)) as scope:
-        filters, held = QueueFilters.read(request.GET), _held(request, scope)
+    filters = QueueFilters.read(request.GET)
+    with scoped(_curating(person, filters["agent"])) as scope:
+        held = held_claims(scope, quiet=filters["quiet"])
         counts = {"held": held_claims(scope).count(), "quiet": held_claims(scope, quiet=True).count()}
         context |= {
             "filters": filters,

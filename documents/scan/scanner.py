@@ -30,6 +30,7 @@ class Scanner:
     def __init__(self) -> None:
         self.dropped: Counter[str] = Counter()
         self._secrets: dict[str, None] = {}
+        self._repeats: re.Pattern[str] | None = None
 
     def text(self, text: str, phrase: str = "") -> str:
         spans = [(*span, _CREDENTIAL) for span in find_credentials(text)] if len(text) > 6 else []
@@ -56,10 +57,10 @@ class Scanner:
     def without_repeats(self, value: Any) -> Any:
         if not self._secrets:
             return value
-        searched = sorted([s for s in self._secrets if len(s) >= 6][:_MOST_SEARCHED], key=len, reverse=True)
-        return self._blank(
-            value, re.compile(rf"(?<![^\W_])(?:{'|'.join(map(re.escape, searched)) or '(?!)'})(?![^\W_])")
-        )
+        if not self._repeats:
+            searched = sorted([s for s in self._secrets if len(s) >= 6][:_MOST_SEARCHED], key=len, reverse=True)
+            self._repeats = re.compile(rf"(?<![^\W_])(?:{'|'.join(map(re.escape, searched)) or '(?!)'})(?![^\W_])")
+        return self._blank(value, self._repeats)
 
     def _walk(self, value: Any, path: tuple[str, ...], labelled: set[str], is_person: bool) -> Any:
         if value is None or value == "":
@@ -119,7 +120,7 @@ class Scanner:
             # Words or a short number would blank honest fields that happen to equal them.
             is_telling = len(written) >= (9 if written.isdigit() else 6) and re.search(r"[\d!#$%^&*]", written)
             if is_telling or (is_certain and len(written) >= 4):
-                self._secrets[written] = None
+                self._secrets[written] = self._repeats = None
 
     def _blank(self, value: Any, repeats: re.Pattern[str]) -> Any:
         if isinstance(value, dict):

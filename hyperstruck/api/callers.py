@@ -128,7 +128,7 @@ def _persons_scope(
     person: Person, right: Right, purpose: Purpose, agent_name: str | None, agent_id: UUID | None, end_user: str
 ) -> Scope:
     if agent_name is None and agent_id is None:
-        if person.agents and not person.agents_with(right):
+        if person.is_denied(right):
             raise Forbidden(f"You may not {right} any agent. Ask an admin for that right.")
         return person.scope(purpose, person.agents_with(right), end_user)
     named = tuple(a.id for a in person.agents.values() if a.id == agent_id or a.name == agent_name)
