@@ -31,5 +31,9 @@ class Conflict(Refusal):
     code = "stale"
 
 
+class Outage(Exception):
+    """Something that a job needs is away. The job waits, and the message says what for."""
+
+
 class CannotStart(Refusal):
     """The installation cannot run until its operator does what the message says."""

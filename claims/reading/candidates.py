@@ -2,7 +2,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from claims.rules.names import Mention
-from claims.rules.states import Listing
+from claims.rules.states import Bearing, Listing, Mode
 from claims.rules.values import Scalar, Value
 
 
@@ -11,6 +11,22 @@ class Route:
     number: str
     bank_code: str = ""
     account_name: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Duty:
+    """What makes a candidate an obligation. Its subject is who owes it."""
+
+    owed_to: Mention | None = None
+    due_at: datetime | None = None
+    mode: Mode = Mode.OWED
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """A source's word that a value takes another's place."""
+
+    old: Value | None = None  # None if it does not say which
 
 
 @dataclass(slots=True)
@@ -28,6 +44,11 @@ class Candidate:
     related: Mention | None = None
     route: Route | None = None
     at: datetime | None = None  # the record's own update time
+    span: tuple[int, int] | None = None  # in a document, where the value stands within its unit
+    bearing: Bearing = Bearing.ANSWER
+    change: Change | None = None
+    effective_at: datetime | None = None  # since when it holds, if the sentence says
+    duty: Duty | None = None
     is_name: bool = False
     is_reading: bool = False
     is_free_text: bool = False

@@ -36,6 +36,28 @@ class Listing(StrEnum):
     PART = "part"  # one of a page or a filtered list, which ends nothing
 
 
+class Bearing(StrEnum):
+    """How a statement bears on its line. Only an answer can lead; the others are on record."""
+
+    ANSWER = ""
+    OCCASION = "occasion"
+    VIEW = "view"
+    FORECAST = "forecast"
+    CONDITION = "condition"
+    PAST = "past"
+    PART = "part"
+    NEIGHBOUR = "neighbour"
+    ASIDE = "aside"
+
+
+class Mode(StrEnum):
+    """Where an obligation stands."""
+
+    OWED = "owed"
+    DONE = "done"
+    DROPPED = "dropped"
+
+
 class LineState(StrEnum):
     SETTLED = "settled"
     UNANSWERED = "unanswered"

@@ -67,6 +67,11 @@ def as_text(text: str, *, kind: str = "text") -> Value:
     return Value({"type": kind, "text": shown}, f"text:{key}")
 
 
+def absent(text: str, *, of: Value | None = None) -> Value:
+    """That there is no value ("none"), or no longer the one given ("no longer Tuesday")."""
+    return Value({"type": "none", "text": text}, f"none:{of.key if of else ''}")
+
+
 def written(shown: dict[str, Any]) -> str:
     """The value as its source wrote it."""
     return str(shown.get("text", shown.get("number", "")))

@@ -1,0 +1,1 @@
+"""Reads what is laid out and not said: tables, `key: value` lines, invoices and JSON."""

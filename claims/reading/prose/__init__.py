@@ -1,0 +1,1 @@
+"""Reads sentences, by narrow rules over their parse."""

@@ -1,0 +1,88 @@
+"""What a person sees in a file, whatever its format, and the one plain text that it is stored as."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+import orjson
+
+PART_BREAK = "\f"
+DATA_FENCE = "```json"
+HEADER_RULE = "|---|"
+ESCAPE = "\\"
+_LOOKS_MARKED = re.compile(r"#{1,6} |- |\||```|\\")
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int  # from 1 to 6
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """Each line is prose without soft wraps, or a line that stands alone. Tabs part text that stands side by side."""
+
+    lines: list[str]
+
+
+@dataclass(frozen=True)
+class Items:
+    items: list[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    header: list[str] | None
+    rows: list[list[str]]
+
+
+@dataclass(frozen=True)
+class Data:
+    value: Any  # parsed JSON
+
+
+@dataclass(frozen=True)
+class NewPart:
+    """Another sheet or an attachment begins, and no heading carries over."""
+
+
+Block = Heading | Paragraph | Items | Table | Data | NewPart
+
+
+@dataclass
+class Extracted:
+    blocks: list[Block] = field(default_factory=list)
+    unseen: list[str] = field(default_factory=list)  # text in the file that a reader is not shown; only scanned
+    unread: list[str] = field(default_factory=list)  # in our own words, each part that could not be read, and why
+
+
+def text_of(blocks: Iterable[Block]) -> str:
+    """The same words give the same text from any format. `documents.segmenter` reads it back."""
+    return "\n\n".join(filter(None, ("\n".join(_lines(block)) for block in blocks)))
+
+
+def _lines(block: Block) -> list[str]:
+    match block:
+        case Heading(level, text):
+            return [f"{'#' * level} {words}"] if (words := _spaced(text)) else []
+        case Paragraph(lines):
+            spaced = ("\t".join(map(_spaced, line.rstrip().split("\t"))) for line in lines if line.strip())
+            return [ESCAPE + line if _LOOKS_MARKED.match(line) else line for line in spaced]
+        case Items(items):
+            return [f"- {words}" for item in items if (words := _spaced(item))]
+        case Table(header, rows):
+            return ([_row(header), HEADER_RULE] if header else []) + [_row(row) for row in rows if "".join(row).strip()]
+        case Data(value):
+            return [DATA_FENCE, orjson.dumps(value, option=orjson.OPT_INDENT_2).decode(), "```"]
+        case NewPart():
+            return [PART_BREAK]
+
+
+def _row(cells: list[str]) -> str:
+    return "| " + " | ".join(_spaced(cell).replace("|", "¦") for cell in cells) + " |"
+
+
+def _spaced(text: str) -> str:
+    return " ".join(text.replace("\0", "").split())

@@ -1,0 +1,1 @@
+"""Reads what a person would see in a file."""
