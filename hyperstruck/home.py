@@ -27,6 +27,10 @@ def cache() -> Path:
     return _folder("HYPERSTRUCK_CACHE", as_root="/var/cache/hyperstruck", as_user="~/.cache/hyperstruck")
 
 
+def conda_channel() -> str:
+    return os.environ.get("HYPERSTRUCK_CONDA_CHANNEL") or "conda-forge"
+
+
 def sockets() -> Path:
     folder = home() / "run"
     if len(bytes(folder / "postgres")) <= _LONGEST_SOCKET_FOLDER:

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import settings
 
 from hyperstruck.home import home
-from hyperstruck.launcher.downloads import ensure_embedding_model
+from hyperstruck.launcher.downloads import ensure_models
 from hyperstruck.launcher.services import serving
 from hyperstruck.models import Role
 from tests.people import AgentKey, Member, new_organization
@@ -25,7 +25,7 @@ def pytest_unconfigure():
 @pytest.fixture(scope="session")
 def services(django_db_blocker):
     with django_db_blocker.unblock(), serving():
-        ensure_embedding_model()
+        ensure_models()
         yield
 
 

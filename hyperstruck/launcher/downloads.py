@@ -1,13 +1,13 @@
-"""What the first start fetches: conda-forge's PostgreSQL, pgvector and Redis, and the embedding model."""
+"""What the first start fetches: conda-forge's PostgreSQL, pgvector and Redis, and the two models."""
 
 import asyncio
 import os
 import sys
 from pathlib import Path
 
-from hyperstruck import embedding
-from hyperstruck.errors import CannotStart
-from hyperstruck.home import cache
+from hyperstruck import embedding, parser_model
+from hyperstruck.errors import CannotStart, Outage
+from hyperstruck.home import cache, conda_channel
 from hyperstruck.launcher.locks import locked
 from hyperstruck.launcher.processes import say
 
@@ -32,7 +32,18 @@ def programs(postgres_version: str = NEWEST_POSTGRES) -> Path:
     return prefix / "bin"
 
 
-def ensure_embedding_model() -> None:
+def ensure_models() -> None:
+    """Without them it still serves: search matches words, and documents with sentences wait."""
+    _ensure_embedding_model()
+    if not parser_model.is_installed():
+        say(f"Downloading the parser model {parser_model.NAME} (13 MB, once)...")
+        try:
+            parser_model.ensure_parser_model()
+        except Outage as outage:
+            say(str(outage))
+
+
+def _ensure_embedding_model() -> None:
     if embedding.is_installed():
         return
     say(f"Downloading the search model {embedding.MODEL} (23 MB, once)...")
@@ -52,7 +63,7 @@ def _install(prefix: Path, postgres_version: str) -> None:
 
     async def fetch() -> None:
         records = await rattler.solve(
-            [os.environ.get("HYPERSTRUCK_CONDA_CHANNEL") or "conda-forge"],
+            [conda_channel()],
             [f"postgresql={postgres_version}", "pgvector", "redis-server"],
             gateway=rattler.Gateway(cache_dir=cache() / "packages"),
             virtual_packages=rattler.VirtualPackage.detect(),

@@ -12,9 +12,10 @@ from typing import NoReturn
 from hyperstruck.embedding import model_folder
 from hyperstruck.errors import CannotStart
 from hyperstruck.home import cache, home, sockets
-from hyperstruck.launcher.downloads import ensure_embedding_model
+from hyperstruck.launcher.downloads import ensure_models
 from hyperstruck.launcher.processes import running, say, wait_until
 from hyperstruck.launcher.services import serving
+from hyperstruck.parser_model import parser_folder
 
 HOST = "127.0.0.1"
 
@@ -24,7 +25,7 @@ def up(*, port: int, prepare: Callable[[], str]) -> NoReturn:
     _require_free(port)
     with ExitStack() as stack:
         children = stack.enter_context(serving())
-        ensure_embedding_model()
+        ensure_models()
         greeting = prepare()
         say("Starting the web server, the worker and beat...")
         for name, arguments in _commands(port).items():
@@ -41,6 +42,8 @@ def up(*, port: int, prepare: Callable[[], str]) -> NoReturn:
 def _environment() -> dict[str, str]:
     """Children start in another folder, so every path is made absolute."""
     paths = {"HYPERSTRUCK_HOME": home(), "HYPERSTRUCK_CACHE": cache(), "HYPERSTRUCK_EMBEDDING_FOLDER": model_folder()}
+    if os.environ.get("HYPERSTRUCK_PARSER_FOLDER"):
+        paths["HYPERSTRUCK_PARSER_FOLDER"] = parser_folder()
     return os.environ | {name: str(path.resolve()) for name, path in paths.items()}
 
 
