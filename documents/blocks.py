@@ -1,7 +1,7 @@
 """What a person sees in a file, whatever its format, and the one plain text that it is stored as."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,6 +11,9 @@ PART_BREAK = "\f"
 DATA_FENCE = "```json"
 HEADER_RULE = "|---|"
 ESCAPE = "\\"
+# The start of a `key: value` line.
+PAIR = re.compile(r"[^\s:!?]{1,40}(?: [^\s:!?]{1,40}){0,4} ?:[ \t]+\S|[^\s:：。、，]{1,20}： ?\S")
+ENDS_SENTENCE = re.compile(r"[.!?。！？।؟۔።։…][\"'”’»)」』）]{0,3}$")
 _LOOKS_MARKED = re.compile(r"#{1,6} |- |\||```|\\")
 
 
@@ -63,13 +66,37 @@ def text_of(blocks: Iterable[Block]) -> str:
     return "\n\n".join(filter(None, ("\n".join(_lines(block)) for block in blocks)))
 
 
+def reworded(block: Block, change: Callable[[str], str]) -> Block:
+    """The block with each of its strings changed."""
+    match block:
+        case Heading(level, text):
+            return Heading(level, change(text))
+        case Paragraph(lines):
+            return Paragraph(list(map(change, lines)))
+        case Items(items):
+            return Items(list(map(change, items)))
+        case Table(header, rows):
+            return Table(header and list(map(change, header)), [list(map(change, row)) for row in rows])
+        case Data(value):
+            return Data(_reworded_value(value, change))
+    return block
+
+
+def _reworded_value(value: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(value, dict):
+        return {change(key): _reworded_value(inner, change) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_reworded_value(inner, change) for inner in value]
+    return change(value) if isinstance(value, str) else value
+
+
 def _lines(block: Block) -> list[str]:
     match block:
         case Heading(level, text):
             return [f"{'#' * level} {words}"] if (words := _spaced(text)) else []
         case Paragraph(lines):
-            spaced = ("\t".join(map(_spaced, line.rstrip().split("\t"))) for line in lines if line.strip())
-            return [ESCAPE + line if _LOOKS_MARKED.match(line) else line for line in spaced]
+            spaced = ("\t".join(map(_spaced, line.split("\t"))).rstrip() for line in lines)
+            return [ESCAPE + line if _LOOKS_MARKED.match(line) else line for line in spaced if line]
         case Items(items):
             return [f"- {words}" for item in items if (words := _spaced(item))]
         case Table(header, rows):

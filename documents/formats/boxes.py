@@ -1,0 +1,65 @@
+"""An HTML or Word table, which may hold data or only arrange the page."""
+
+from itertools import groupby
+
+from documents.blocks import Block, Heading, Paragraph, Table
+from documents.formats.flow import lines_of, words_in
+from documents.formats.tables import Row, filled, table_blocks
+
+Box = list[Block]  # what one cell holds
+
+_OPENS, _CLOSES = ("$", "€", "£", "¥", "("), (")", "%", ")%", "%)")
+_LONGEST_CELL = 1500
+
+
+def box_blocks(rows: list[list[Box]], *, has_header: bool | None, is_layout: bool = False) -> list[Block]:
+    if not is_layout and (has_header or not any(_is_a_page(box) for row in rows for box in row)):
+        grid = [_with_signs([words_in(box) for box in row]) for row in rows]
+        if has_header or sum(filled(row) > 1 for row in grid) > 1:
+            return table_blocks(_closed_up(grid), has_header=has_header)
+    blocks: list[Block] = []
+    for are_lines, run in groupby(rows, _is_one_line):
+        if are_lines:
+            blocks.append(Paragraph([line for row in run if (line := "\t".join(filter(None, map(words_in, row))))]))
+        else:
+            blocks += [block for row in run for box in row for block in box]
+    return blocks
+
+
+def _is_a_page(box: Box) -> bool:
+    if len(box) > 4 or any(isinstance(block, Table | Heading) for block in box):
+        return True
+    lines = list(lines_of(box))
+    return sum(map(len, lines)) > _LONGEST_CELL or any("\t" in line for line in lines)
+
+
+def _is_one_line(row: list[Box]) -> bool:
+    boxes = [box for box in row if box]
+    return len(boxes) > 1 and all(
+        len(box) == 1 and isinstance(box[0], Paragraph) and len(box[0].lines) == 1 for box in boxes
+    )
+
+
+def _with_signs(row: Row) -> Row:
+    """Financial statements give the "$" and the ")" cells of their own."""
+    last = None
+    for at, cell in enumerate(row):
+        if last is not None and cell and _belong_together(row[last], cell):
+            row[last], row[at] = row[last] + cell, ""
+        elif cell:
+            last = at
+    return row
+
+
+def _belong_together(left: str, right: str) -> bool:
+    return (left in _OPENS and right.lstrip("(")[:1].isdigit()) or (right in _CLOSES and left[-1].isdigit())
+
+
+def _closed_up(grid: list[Row]) -> list[Row]:
+    """Where spacer cells stagger rows that all have as many cells, the cells line up by their order."""
+    counts = [filled(row) for row in grid if filled(row) > 1]
+    used = {at for row in grid for at, cell in enumerate(row) if cell}
+    if len(counts) < 3 or len(set(counts[1:])) > 1 or counts[0] > counts[1] or len(used) == counts[1]:
+        return grid
+    closed = [[cell for cell in row if cell] for row in grid]
+    return [[""] * (counts[1] - len(row)) + row if len(row) > 1 else row for row in closed]

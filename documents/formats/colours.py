@@ -1,0 +1,13 @@
+"""Whether text can be told from what is behind it."""
+
+Colour = tuple[float, float, float]  # red, green and blue, from 0 to 1
+
+BLACK: Colour = (0, 0, 0)
+WHITE: Colour = (1, 1, 1)
+_FAINTEST = 0.07
+
+
+def blends_in(ink: Colour, paper: Colour | None, opacity: float = 1) -> bool:
+    """`paper` is None over a picture, where any colour may show."""
+    contrast = max(abs(a - b) for a, b in zip(ink, paper, strict=True)) if paper else 1
+    return contrast * opacity < _FAINTEST

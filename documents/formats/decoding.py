@@ -1,0 +1,27 @@
+"""Bytes into text."""
+
+import re
+
+import webencodings
+from charset_normalizer import from_bytes
+
+from documents.formats.errors import Unreadable
+
+# What people's software saves. Given every code page, a short Western text is often taken for a rare one.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp932", "cp1251", "gb18030", "cp949"]
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_SAMPLE = 100_000
+
+
+def decode(content: bytes, declared: str | None = None) -> str:
+    """`declared` is the charset that the format itself names. Lines end in a line feed."""
+    if declared and webencodings.lookup(declared):
+        text: str = webencodings.decode(content, declared)[0]
+    elif (best := from_bytes(content, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()) is not None:
+        text = str(best)
+    else:
+        raise Unreadable("The file is binary, or text in an unknown encoding. Save it as UTF-8, or set the type.")
+    sample = text[:_SAMPLE]
+    if len(_CONTROL.findall(sample)) > 2 + len(sample) // 20:
+        raise Unreadable("The file is binary, not text. Set the document type to what it is.")
+    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")

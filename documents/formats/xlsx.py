@@ -1,0 +1,145 @@
+"""Excel workbooks, with each cell as it is displayed."""
+
+import io
+import re
+import warnings
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from typing import Any
+
+from openpyxl import load_workbook
+from openpyxl.cell.read_only import ReadOnlyCell
+from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+
+from documents.blocks import Extracted, Heading, NewPart
+from documents.formats import limits
+from documents.formats.archive import open_archive, parse_xml
+from documents.formats.errors import Unreadable
+from documents.formats.number_formats import displayed
+from documents.formats.sheets import sheet_blocks
+
+Cells = dict[int, dict[int, str]]  # by row, then column
+
+_DEFAULT_NAME = re.compile(
+    r"(?i)(?:(?:work)?sheet|tabelle|table|feuil|feuille|hoja|blad|foglio|planilha|ark|лист|シート|工作表) ?\d*"
+)
+_LAST_COLUMN = 16_384
+
+
+class _SheetParser(WorkSheetParser):
+    """openpyxl's public modes either lose hidden rows and merges, or build every cell of a huge empty range."""
+
+    unsaved_formulas = 0
+
+    def parse_cell(self, element: Any) -> Any:
+        cell = super().parse_cell(element)
+        if cell["value"] is None and element.get("t") != "str" and element.find(FORMULA_TAG) is not None:
+            self.unsaved_formulas += 1
+        return cell
+
+
+def read(content: bytes) -> Extracted:
+    archive = open_archive(content)
+    notes = [parse_xml(archive.read(name)) for name in archive.namelist() if re.search(r"(?i)comment.*\.xml$", name)]
+    extracted = Extracted(
+        unseen=["".join(map(str, note.itertext())) for root in notes for note in root.iter("{*}text")]
+    )
+    # openpyxl warns of each feature that it would not save again, and may quote a cell.
+    with warnings.catch_warnings(action="ignore"):
+        book = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
+        for number, sheet in enumerate(book.worksheets, 1):
+            _read_sheet(sheet, number, extracted)
+    if extracted.unread and not extracted.blocks:
+        raise Unreadable(extracted.unread[0])
+    return extracted
+
+
+def _read_sheet(sheet: Any, number: int, extracted: Extracted) -> None:
+    cells, parser = _cells(sheet)
+    if sheet.sheet_state != "visible":
+        extracted.unseen += _take_hidden(cells, set(cells), set())
+        return
+    if parser.unsaved_formulas:
+        extracted.unread.append(f"Sheet {number} has formulas with no saved result. Open it in Excel and save it.")
+    _fill_merges(cells, parser)
+    rows = {int(row) for row, shape in parser.row_dimensions.items() if _is_hidden(shape, "ht")}
+    extracted.unseen += _take_hidden(cells, rows, _hidden_columns(parser))
+    if blocks := sheet_blocks(_grid(cells, rows)):
+        extracted.blocks += [NewPart()] if extracted.blocks else []
+        extracted.blocks += blocks if _DEFAULT_NAME.fullmatch(sheet.title) else [Heading(1, sheet.title), *blocks]
+
+
+def _cells(sheet: Any) -> tuple[Cells, Any]:
+    cells: Cells = defaultdict(dict)
+    formats: dict[int, str] = {}
+    book, size = sheet.parent, 0
+    with sheet._get_source() as source:
+        parser = _SheetParser(
+            source, sheet._shared_strings, True, book.epoch, book._date_formats, book._timedelta_formats
+        )
+        for _, row in parser.parse():
+            limits.TAGS.spend(1 + len(row))
+            for cell in row:
+                if cell["value"] is None:
+                    continue
+                if cell["style_id"] not in formats:
+                    formats[cell["style_id"]] = ReadOnlyCell(sheet, **cell).number_format
+                if text := displayed(cell["value"], formats[cell["style_id"]]):
+                    cells[cell["row"]][cell["column"]] = text
+                    size += len(text)
+            limits.CHARACTERS.check(size)
+    limits.CHARACTERS.spend(size)
+    return cells, parser
+
+
+def _fill_merges(cells: Cells, parser: Any) -> None:
+    """A cell merged downwards speaks for each row beside it."""
+    rows = sorted(cells)
+    for merge in parser.merged_cells.mergeCell if parser.merged_cells else ():
+        if text := cells.get(merge.min_row, {}).get(merge.min_col):
+            below = rows[bisect_right(rows, merge.min_row) : bisect_left(rows, merge.max_row + 1)]
+            limits.CHARACTERS.spend(len(below) * len(text))
+            for row in below:
+                cells[row][merge.min_col] = text
+
+
+def _is_hidden(shape: dict[str, str], size: str) -> bool:
+    return shape.get("hidden") in ("1", "true") or float(shape.get(size, 1)) == 0
+
+
+def _hidden_columns(parser: Any) -> set[int]:
+    hidden: set[int] = set()
+    end = 0
+    shapes = [shape for shape in parser.column_dimensions.values() if _is_hidden(shape, "width")]
+    for first, last in sorted((int(shape["min"]), int(shape.get("max", shape["min"]))) for shape in shapes):
+        hidden.update(range(max(first, end), min(last, _LAST_COLUMN) + 1))
+        end = max(end, last)
+    return hidden
+
+
+def _take_hidden(cells: Cells, rows: set[int], columns: set[int]) -> list[str]:
+    """Each cell comes with its column's name and its row's label, by which the scan knows a secret."""
+    names: dict[int, str] = {}
+    taken = []
+    for number, row in sorted(cells.items()) if rows or columns else ():
+        label = next(iter(row.values()))[:60]
+        for column, text in list(row.items()):
+            name = names.setdefault(column, text[:60])
+            if number in rows or column in columns:
+                del row[column]
+                taken += [text if text == key else f"{key}: {text}" for key in dict.fromkeys([name, label])]
+    return taken
+
+
+def _grid(cells: Cells, hidden_rows: set[int]) -> list[list[str]]:
+    """Any run of empty rows or columns becomes one."""
+    used = {column for row in cells.values() for column in row}
+    columns = sorted(used | {column + 1 for column in used})
+    limits.CELLS.check(len(cells) * len(used))
+    grid: list[list[str]] = []
+    for number in sorted(cells.keys() | hidden_rows):
+        if number - 1 not in cells and number - 1 not in hidden_rows:
+            grid.append([])
+        if row := cells.get(number):
+            grid.append([row.get(column, "") for column in columns])
+    return grid
