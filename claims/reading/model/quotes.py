@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 import regex
 
-from documents.scan import has_marker
-
 # Scripts that are written without spaces have no edge of a word to check.
 _LETTER = r"[[\p{L}\p{M}\p{N}_]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]]"
 # Matches at a place inside a word or an amount: "non-|refundable", "10|,000", "$|10", "-|5", "$12| million".
@@ -16,7 +14,7 @@ _INSIDE = regex.compile(
     r"|(?<=\d[,:/]|\p{Sc}|(?<!\w)[-−.])(?=\d)|(?<=\d )(?=\d{3}\b)|(?<=\p{Lu}|(?<!\w)[-−])(?=\p{Sc})",
     regex.V1,
 )
-_HIDDEN = re.compile(r"\[REDACTED[^\]]*\]?|•*\bEnds \w{4}\b|•{2,}(?:Ends )?\w*")
+_HIDDEN = re.compile(r"\[REDACTED[^\]]*\]?|<[A-Z_]+_\d+>|•*\bEnds \w{4}\b|•{2,}(?:Ends )?\w*")
 
 
 class Unfounded(Exception):
@@ -40,7 +38,6 @@ def quotes_in(text: str, words: str) -> list[Quote]:
         for match in re.finditer(pattern, text, re.IGNORECASE)
         if not any(_INSIDE.match(text, edge) for edge in match.span())
         and not any(start < match.end() and match.start() < end for start, end in hidden)
-        and not has_marker(match[0])
     ]
 
 

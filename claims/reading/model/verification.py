@@ -46,6 +46,8 @@ def verified(fact: Fact, batch: Batch) -> list[Candidate]:
 
 def _candidates(fact: Fact, unit: Segment, batch: Batch) -> list[Candidate]:
     attribute = _phrase(fact.attribute)
+    if fact.is_change:  # only then: a "current ratio" is no ratio
+        attribute = attribute.removeprefix("new ").removeprefix("current ")
     if attribute == ROUTE_ATTRIBUTE or len(fact.qualifiers) > _MOST_QUALIFIERS:
         raise Unfounded
     # All but the value. As it stands, it says that there is none.
