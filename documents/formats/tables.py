@@ -28,7 +28,7 @@ def table_blocks(rows: list[Row], *, has_header: bool | None = None) -> list[Blo
     if _is_group_row(rows):
         rows = [_under_groups(rows[0], rows[1]), *rows[2:]]
     if has_header is None:
-        has_header = _starts_with_header(rows)
+        has_header = starts_with_header(rows)
     table = Table(rows[0], rows[1:]) if has_header else Table(None, rows)
     return [*(title_block(row, is_first=row is titles[0]) for row in titles), table]
 
@@ -73,7 +73,7 @@ def title_block(row: Row, *, is_first: bool) -> Block:
     return Heading(2, line) if is_heading and not line.endswith(".") else Paragraph([line])
 
 
-def _starts_with_header(rows: list[Row]) -> bool:
+def starts_with_header(rows: list[Row]) -> bool:
     first = rows[0]
     if len(first) != 2:
         return are_labels(first) or sum(map(is_value, first)) * 2 < sum(map(is_value, rows[-1]))
