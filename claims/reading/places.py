@@ -26,6 +26,7 @@ class Place:
     subject: Mention | None
     words: Words = ()
     path: str = ""
+    keys: tuple[str, ...] = ()  # every key that leads here, across records
     qualifiers: dict[str, str] = field(default_factory=dict)
     listing: Listing = Listing.WHOLE  # of the lists that are found here
     payee: Mention | None = None
@@ -47,6 +48,7 @@ def inside(place: Place, inner: Field, personal: frozenset[str]) -> Place:
         place,
         words=words,
         path=f"{place.path}.{inner.key}" if place.path else inner.key,
+        keys=(*place.keys, inner.key),
         qualifiers=qualifiers,
         is_free_text=place.is_free_text or is_free_text(inner.key),
         is_personal=place.is_personal or inner.phrase in personal or " ".join(place.words + inner.words) in personal,

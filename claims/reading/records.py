@@ -141,6 +141,7 @@ class RecordReader:
         key = "|".join(sorted(f"{label}={value.key}" for label, value in values))
         place = replace(
             place,
+            keys=place.keys + parts[0][0].keys[-1:],
             qualifiers=place.qualifiers | ({"type": kind.value} if kind else {}),
             is_free_text=any(at.is_free_text or is_free(leaf, place.words + at.words) for at, leaf in parts),
             is_personal=any(at.is_personal for at, _ in parts),
@@ -172,7 +173,7 @@ class RecordReader:
         found = routes_among(fields, under=" ".join(place.words), context=context, is_given=self.call.was_given)
         for each in found:
             self.transcript.reading.units.append(", ".join(f"{part.key}: {part.value}" for part in each.fields))
-            self.transcript.add_route(each.route, place)
+            self.transcript.add_route(each.route, replace(place, keys=(*place.keys, each.fields[-1].key)))
         return [part for each in found for part in each.fields]
 
     def _without_personal_name(self, own: Identity, place: Place) -> Mention:

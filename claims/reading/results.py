@@ -31,7 +31,12 @@ _NO_ANSWER = re.compile(
 def read_result(call: ToolCall, result: Any, *, most_claims: int) -> Reading:
     """`result` is unpacked and scanned."""
     transcript = Transcript(most_claims)
-    reader = RecordReader(call, transcript)
+    read_payload(RecordReader(call, transcript), result)
+    return transcript.reading
+
+
+def read_payload(reader: RecordReader, result: Any) -> None:
+    call = reader.call
     payload, key = (None, "") if call.is_thinking else unwrap(said(result), call)
     try:
         if (members := members_of(payload)) is not None:
@@ -43,8 +48,7 @@ def read_result(call: ToolCall, result: Any, *, most_claims: int) -> Reading:
         elif payload is not None:
             _read_answer(reader, payload)
     except TooManyClaims:
-        transcript.reading.is_cut = True
-    return transcript.reading
+        reader.transcript.reading.is_cut = True
 
 
 def _read_answer(reader: RecordReader, answer: Any) -> None:

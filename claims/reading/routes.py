@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from claims.reading.candidates import Route
 from claims.reading.fields import Field
@@ -76,6 +77,13 @@ def routes_among(
         route = Route(shaped.number, shaped.bank_code or code, name) if shaped else Route(str(number.value), code, name)
         found.append(RouteFields(route, [*beside, number]))
     return found
+
+
+@lru_cache(maxsize=4096)
+def may_name_a_route(phrase: str) -> bool:
+    """Whether a field of this name could be any part of one."""
+    wordings = (_NUMBER_WORDING, _MAY_HOLD_A_NUMBER, _ACCOUNT, _BANK_CODE, _ACCOUNT_NAME)
+    return "bank" in phrase.split() or any(wording.fullmatch(phrase) for wording in wordings)
 
 
 def route_key(route: Route) -> str:

@@ -12,8 +12,8 @@ from claims.rules.names import Mention, key_of, tokens_of, without_legal_suffix
 from claims.rules.values import typed
 from documents.wording import phrase_of, vocabulary
 
-_NAME_FIELDS = ("name", "full name", "display name", "company name", "business name", "legal name")
-_GIVEN, _FAMILY = (
+NAME_FIELDS = ("name", "full name", "display name", "company name", "business name", "legal name")
+GIVEN, FAMILY = (
     vocabulary("first_name given_name firstname first given"),
     vocabulary("last_name family_name lastname surname last family"),
 )
@@ -78,7 +78,7 @@ def top_identity(fields: list[Field], kind: str, call: ToolCall, *, shared: Coll
     name, name_field = _name_of(usable, kind, has_id=False)
     first = fields[0]  # a table's first column, or a report's first line
     is_party = first.phrase in PARTIES and (first.phrase == kind or not call.owner_of_results)
-    if not name and is_party and _could_be_name(first.value):
+    if not name and is_party and could_be_name(first.value):
         kind, name, name_field = first.phrase, first.value, first
     return Identity(Mention(kind, name=name), name_field=name_field) if name else None
 
@@ -130,24 +130,24 @@ def _name_of(fields: list[Field], kind: str, *, has_id: bool) -> tuple[str, Fiel
     is_person, is_possession = head(kind) in PEOPLE, head(kind) in POSSESSIONS
     # On a person's record the company's name is the employer's, and on an invoice it is the customer's.
     is_firm = not is_possession and not (is_person and _full_name(fields))
-    wanted = [*_NAME_FIELDS[:3], f"{kind} name", *(_NAME_FIELDS[3:] if is_firm else ())]
+    wanted = [*NAME_FIELDS[:3], f"{kind} name", *(NAME_FIELDS[3:] if is_firm else ())]
     wanted += ["title"] if has_id and not is_person else []
     for field in (by_phrase[phrase] for phrase in wanted if phrase in by_phrase):
         if isinstance(field.value, dict):
             return _full_name(fields_of(field.value)), None
-        if _could_be_name(field.value) and head(kind) != "address":
+        if could_be_name(field.value) and head(kind) != "address":
             return field.value, field
     is_someone_elses = is_possession or (not is_person and any(f.is_id and f.kind in PEOPLE for f in fields))
     return "" if is_someone_elses else _full_name(fields), None
 
 
 def _full_name(fields: list[Field]) -> str:
-    parts = [next((f.value for f in fields if f.phrase in names), None) for names in (_GIVEN, _FAMILY)]
+    parts = [next((f.value for f in fields if f.phrase in names), None) for names in (GIVEN, FAMILY)]
     name = " ".join(map(str, parts))
-    return name if all(map(_could_be_name, parts)) and _could_be_name(name) else ""
+    return name if all(map(could_be_name, parts)) and could_be_name(name) else ""
 
 
-def _could_be_name(value: object) -> bool:
+def could_be_name(value: object) -> bool:
     return isinstance(value, str) and bool(key_of(value)) and not is_free_text(value) and typed(value).type != "number"
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import orjson
 
-from claims.reading.layouts import PROSE_FIELDS, records_in_text, zipped
+from claims.reading.text_records import PROSE_FIELDS, records_in_text, zipped
 from documents.wording import phrase_of
 from hyperstruck import jsontext
 

@@ -1,0 +1,106 @@
+"""Reads an invoice: what is true of its issuer, and what is true only of this invoice."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from claims.reading.layout.entries import AMOUNT, Entry, is_sentence
+from claims.reading.layout.glossary import english
+from claims.reading.layout.labels import BILLED, ISSUING, SHIPPED, contact_kind, is_known_label
+from claims.reading.layout.notes import Note, rivals_among
+from claims.reading.layout.papers import TOTAL, Paper, stem_of
+from claims.reading.layout.parties import Parties, is_detail
+from claims.rules.names import Mention
+from documents.outline import Segment
+
+_SUM = re.compile(
+    r"(?:\w+ )?(?:sub ?total|total|tax|vat|gst|[csi]gst|discount|balance|amount)(?: .*)?|shipping|paid|cash|change|net"
+)
+_NOT_FACTS = re.compile(r"(?:please )?(?:notes?|nb|pages?|seite|pagina|https?|id|name|description|item)")
+_ITEM_COLUMNS = re.compile(r"\b(?:description|items?|products?|services?|quantity|price|amount|rate|hours|total)\b")
+_LETTERS = {"t": "phone", "p": "phone", "m": "mobile", "f": "fax", "e": "email", "w": "website", "telephone": "phone"}
+
+
+def notes_of_paper(entries: Sequence[Entry], paper: Paper, parties: Parties) -> list[Note]:
+    items = list(_items(entries))
+    listed = {item.entry.unit.index for item in items}
+    notes = [Note(address, "address") for address in parties.addresses[:1]]
+    notes += [Note(parties.issuer, "name")] if parties.issuer else []
+    notes += [note for e in entries if e.unit.index not in listed and (note := _note(e, paper, parties))]
+    doubtful: set[int] = set()
+    for rivals in rivals_among(notes):
+        # Sections have subtotals of their own, and the invoice's comes last. Of anything else, the first is its own.
+        is_sum = "total" in rivals[0].attribute
+        kept = rivals[-1] if is_sum else None if AMOUNT.fullmatch(rivals[0].entry.text) else rivals[0]
+        doubtful |= {id(note) for note in rivals if note is not kept}
+    distinct = {(n.subject, n.attribute, n.entry.text): n for n in reversed(notes) if id(n) not in doubtful}
+    return [*reversed(distinct.values()), *items]
+
+
+def detail_name(entry: Entry) -> str:
+    label = re.sub(r"^(?:our|your|customer) ", "", english(entry.label)) or contact_kind(entry.text)
+    if label.startswith("kv k"):
+        return "company number"
+    return f"{label} number" if label in ("vat", "gst", "tax") else _LETTERS.get(label, label)
+
+
+def _note(entry: Entry, paper: Paper, parties: Parties) -> Note | None:
+    label = english(entry.label)
+    customer = Mention(name=parties.customer.text) if parties.customer else None
+    if entry is paper.number:
+        return Note(entry, f"{paper.number_kind} number", is_of_paper=True)
+    if entry is paper.date:
+        return Note(entry, f"{paper.kind} date", is_of_paper=True)
+    if entry is parties.customer:
+        return Note(entry.part(0, len(entry.text)), "billed to", is_of_paper=True)
+    if id(entry) in parties.customers_own and (is_detail(entry) or label in BILLED | SHIPPED):
+        # Never the issuer's. Where to deliver is the customer's too, and is guarded there.
+        return Note(entry, label, customer, is_of_paper=True) if customer and label in SHIPPED else None
+    if is_detail(entry):
+        return Note(entry, detail_name(entry))
+    if not label or label in ISSUING or _NOT_FACTS.fullmatch(label):
+        return None
+    if is_sentence(entry.unit):
+        is_reference = re.search(r"\b(?:communication|reference)\b", label) and re.fullmatch(r"\S*\d\S*", entry.text)
+        return Note(entry, "payment reference", is_of_paper=True) if is_reference else None
+    if not AMOUNT.fullmatch(entry.text):
+        return Note(entry, "payment terms" if label == "terms" else label, is_of_paper=True)
+    rate = re.search(r"\d[\d.,]{0,5} ?%", entry.label)
+    return Note(entry, stem_of(entry.label), qualifiers={"rate": rate[0]} if rate else {}, is_of_paper=True)
+
+
+def _items(entries: Sequence[Entry]) -> Iterator[Note]:
+    """Lines that describe something and end with its amount, between the columns' names and the total."""
+    header: list[str] = []
+    for unit, _ in groupby(entries, lambda entry: entry.unit):
+        texts = [cell.text for cell in unit.cells]
+        filled = list(filter(None, texts))
+        if _names_columns(filled):
+            header = texts
+        elif len(filled) > 1 and (header or len(filled) > 2) and AMOUNT.fullmatch(filled[-1]):
+            words = [stem_of(text) for text in filled[:-1] if re.search(r"[^\W\d]{3}", text)]
+            if words and TOTAL.fullmatch(words[-1]):
+                header = []
+            elif words and not any(_SUM.fullmatch(each) for each in words[:1]) and (header or _is_priced(filled)):
+                yield _item(unit, header)
+
+
+def _names_columns(texts: list[str]) -> bool:
+    if len(texts) < 2 or any(AMOUNT.fullmatch(text) or text.endswith(":") for text in texts):
+        return False
+    return sum(bool(_ITEM_COLUMNS.search(english(text))) for text in texts) > 1
+
+
+def _is_priced(texts: list[str]) -> bool:
+    return bool(re.search(r"[.,]\d\d\b|[$€£]", texts[-1])) and not any(is_known_label(t.rstrip(":")) for t in texts)
+
+
+def _item(unit: Segment, header: list[str]) -> Note:
+    cells = [cell for cell in unit.cells if cell.text]
+    names = [name for name in header if name]
+    if len(header) == len(unit.cells):
+        names = [name for name, cell in zip(header, unit.cells, strict=True) if cell.text]
+    names = names if len(names) == len(cells) else [""] * len(cells)
+    start, end = cells[0].start, cells[-1].span[1]
+    named = tuple((english(name), cell.text) for name, cell in zip(names, cells, strict=True))
+    return Note(Entry(unit, unit.text[start:end], start, 0), "line item", is_of_paper=True, cells=named)

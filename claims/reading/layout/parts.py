@@ -1,0 +1,87 @@
+"""How one part of a document is laid out. Nothing here depends on what the caller declared."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import groupby
+
+from claims.reading.layout.data import Data
+from claims.reading.layout.entries import Entry, entries_of
+from claims.reading.layout.forms import notes_of_form
+from claims.reading.layout.invoices import notes_of_paper
+from claims.reading.layout.mail import Mail, is_header_line, mail_among
+from claims.reading.layout.notes import Note
+from claims.reading.layout.papers import Paper, could_be_paper, paper_among
+from claims.reading.layout.parties import Parties, parties_of
+from claims.reading.layout.rows import Grid
+from claims.reading.layout.tables import Table, tables_among
+from documents.outline import Form, Outline, Segment
+
+# A paper says what it is, and whose, at its top and its foot.
+_TOP, _FOOT = 200, 100
+
+
+class Part:
+    def __init__(self, outline: Outline, number: int, units: list[Segment]) -> None:
+        self.outline, self.number = outline, number
+        self.units = [unit for unit in units if unit.form != Form.FIELD]
+        self._fields = [unit for unit in units if unit.form == Form.FIELD]
+
+    @cached_property
+    def paper(self) -> Paper | None:
+        if not any(could_be_paper(entry.unit.text) for entry in self._ends):
+            return None
+        paper = paper_among(self._ends)
+        # A manual that shows a sample invoice is still a manual.
+        sentences = sum(unit.form == Form.SENTENCE and unit.text.count(" ") > 8 for unit in self.units[:_TOP])
+        return paper if paper and (paper.number or sentences < 12) else None
+
+    @cached_property
+    def parties(self) -> Parties:
+        header = self.mail.header.values() if self.mail else ()
+        return parties_of([entry for entry in self._ends if all(entry is not each for each in header)])
+
+    @cached_property
+    def mail(self) -> Mail | None:
+        return mail_among(self._ends)
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        if len(self.units) <= _TOP + _FOOT and (self.paper or not self._tables[0]):
+            return self._ends if self.paper or len(self._tables[1]) == len(self.units) else entries_of(self._tables[1])
+        if not self.paper:
+            return entries_of(self._tables[1])
+        top = [entry for entry in self._ends if entry.unit.index <= self.units[_TOP - 1].index]
+        return top + entries_of(self.units[_TOP:-_FOOT]) + self._ends[len(top) :]
+
+    @cached_property
+    def notes(self) -> list[Note]:
+        mail, entries = self.mail, self.entries
+        if mail:
+            spent = {entry.unit.index for entry in ([] if self.paper else mail.signature)}
+            entries = [entry for entry in entries if entry.unit.index not in spent and not is_header_line(entry)]
+        notes = notes_of_paper(entries, self.paper, self.parties) if self.paper else notes_of_form(entries)
+        return (mail.notes() if mail else []) + notes
+
+    @cached_property
+    def grids(self) -> list[Grid]:
+        return [] if self.paper else list(map(Grid, self._tables[0]))
+
+    def data(self) -> Iterator[Data]:
+        for _, units in groupby(self._fields, lambda unit: unit.block):
+            yield Data(self.outline, list(units))
+
+    @cached_property
+    def _tables(self) -> tuple[list[Table], list[Segment]]:
+        return tables_among(self.units)
+
+    @cached_property
+    def _ends(self) -> list[Entry]:
+        return entries_of(self.units[:_TOP] + self.units[_TOP:][-_FOOT:])
+
+
+def parts_of(outline: Outline) -> list[Part]:
+    units: dict[int, list[Segment]] = defaultdict(list)
+    for unit in outline.units:
+        units[unit.part].append(unit)
+    return [Part(outline, number, units[number]) for number in range(max(units, default=0) + 1)]
