@@ -71,12 +71,8 @@ def _is_break(text: str, start: int, end: int) -> bool:
     if word.lower() in _MAY_END or _INITIALS.fullmatch(word):
         first = _FIRST_WORD.match(after)
         return (
-            first is not None
-            and first[1] in _OPENERS
-            and after[0] != "("
-            and after[1:2] != "."
-            or _is_new_subject(word, after)
-        )
+            first is not None and first[1] in _OPENERS and after[0] != "(" and after[1:2] != "."
+        ) or _is_new_subject(word, after)
     return not (after[0].islower() and len(word) <= 4 and not word.islower()) and after[0] not in ",;"
 
 

@@ -1,5 +1,6 @@
 """Bytes into text."""
 
+import codecs
 import re
 
 import webencodings
@@ -8,13 +9,15 @@ from charset_normalizer import from_bytes
 from documents.formats.errors import Unreadable
 
 # What people's software saves. Given every code page, a short Western text is often taken for a rare one.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp932", "cp1251", "gb18030", "cp949"]
+# Without "ascii" the library does not favour UTF-8, and misreads a "€".
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "cp932"]
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _SAMPLE = 100_000
 
 
 def decode(content: bytes, declared: str | None = None) -> str:
-    """`declared` is the charset that the format itself names. Lines end in a line feed."""
+    """`declared` is the charset that the format itself names, as a byte-order mark also does. Lines end in a line feed."""
+    declared = "utf-8" if content.startswith(codecs.BOM_UTF8) else declared
     if declared and webencodings.lookup(declared):
         text: str = webencodings.decode(content, declared)[0]
     elif (best := from_bytes(content, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()) is not None:

@@ -108,6 +108,24 @@ def _own(style: Node) -> Properties:
 
 
 _READ = frozenset(
-    "name basedOn pStyle rStyle tblStyle outlineLvl numId vanish strike dstrike sz color highlight vertAlign "
-    "tblHeader gridBefore gridSpan del".split()
+    [
+        "name",
+        "basedOn",
+        "pStyle",
+        "rStyle",
+        "tblStyle",
+        "outlineLvl",
+        "numId",
+        "vanish",
+        "strike",
+        "dstrike",
+        "sz",
+        "color",
+        "highlight",
+        "vertAlign",
+        "tblHeader",
+        "gridBefore",
+        "gridSpan",
+        "del",
+    ]
 )

@@ -22,8 +22,6 @@ class _Policy(policy.EmailPolicy):
     def header_fetch_parse(self, name: str, value: str) -> str:
         """The standard parser takes quadratic time on a long header, and fails on some that clients accept."""
         value = value[:_LONGEST_HEADER]
-        if not value.isascii():
-            value = decode(value.encode("utf-8", "surrogateescape"))
         return str(policy.default.header_fetch_parse(name if name.lower().startswith("content-") else "Subject", value))
 
 

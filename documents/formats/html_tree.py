@@ -62,7 +62,8 @@ def _prune(element: Element, rules: Rules, inherited: Appearance, unseen: list[s
     style = {} if node.tag in _NEVER_SEEN else _style_of_attributes(node) | rules.declared(element)
     appearance = None if _is_hidden(node) else appearance_of(style, inherited)
     if appearance is None:
-        unseen.append("".join(map(str, node.itertext())))
+        texts = list(map(str, node.itertext()))
+        unseen += ["".join(texts), "\n".join(texts)]  # a tag may fall within a secret, or between it and its label
         node.text, node[:] = None, []
         node.set("hidden", "")
         return

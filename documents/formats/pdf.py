@@ -10,7 +10,8 @@ from documents.blocks import Extracted
 from documents.formats import limits
 from documents.formats.errors import Unreadable
 from documents.formats.pdf_flow import blocks_of
-from documents.formats.pdf_layout import Line, lines_of, without_running_lines
+from documents.formats.pdf_layout import Line, lines_of
+from documents.formats.pdf_margins import without_running_lines
 from documents.formats.pdf_page import Page
 
 _PDFIUM = threading.Lock()  # it is not safe for threads, even on different files

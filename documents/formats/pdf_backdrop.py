@@ -36,7 +36,8 @@ class Backdrop:
         if not blends_in(ink, WHITE, opacity):
             return True
         return any(
-            shape.is_picture and not opacity or not blends_in(ink, shape.colour, opacity) for shape in self._behind(box)
+            (shape.is_picture and not opacity) or not blends_in(ink, shape.colour, opacity)
+            for shape in self._behind(box)
         )
 
     def is_scan(self) -> bool:

@@ -3,17 +3,19 @@
 import re
 from collections import Counter
 
-from documents.blocks import ENDS_SENTENCE, PAIR, Block, Heading, Paragraph
+from documents.blocks import ENDS_SENTENCE, Block, Heading, Paragraph
+from documents.formats.pdf_headings import headings_in
 from documents.formats.pdf_layout import Line
-from documents.formats.pdf_page import SOFT_HYPHEN
+from documents.formats.pdf_page import SOFT_HYPHEN, Span
 from documents.formats.pdf_tables import aligned, table_at
-from documents.formats.tables import is_value
 from documents.formats.wraps import BULLET, NUMBER, is_wrapped, joined
+from documents.wording import vocabulary
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
-_BROKEN = re.compile(rf"(\w{{0,40}}){SOFT_HYPHEN}[ \n]?(\w{{0,40}})")
-_KEEP_A_HYPHEN = ("self", "non", "third", "well", "cross", "full", "long", "short", "high", "low", "one", "two", "e")
-_LONGEST_HEADING = 150
+_BROKEN = re.compile(rf"\b(\w{{1,40}}){SOFT_HYPHEN} ?(\w{{0,40}})")
+_FULL_STOP = re.compile(r"\.(?: |$)|。")
+_KEEP_A_HYPHEN = vocabulary("self non third well cross full long short high low one two three e")
+_LONG_LINE = 70
 
 
 def blocks_of(lines: list[Line]) -> list[Block]:
@@ -28,48 +30,31 @@ class _Reader:
     def __init__(self, lines: list[Line]) -> None:
         self.blocks: list[Block] = []
         self._lines = lines
-        sizes: Counter[int] = Counter()
-        for line in lines:
-            sizes[round(line.size)] += len(line.text)
-        self._body_size = max(sizes, key=sizes.__getitem__, default=0)
-        self._heading_sizes = sorted({round(line.size) for line in lines if self._is_heading(line)}, reverse=True)
-        wrapped = Counter(round(line.gap, 1) for line in lines if line.gap and line.spans[0].text[0].islower())
-        self._widest_gap = 1.2 * wrapped.most_common(1)[0][0] if wrapped.total() > 2 else 1.65
+        self._headings = headings_in(lines)
+        # A line that starts in lower case was wrapped, so its gap is the spacing within a paragraph.
+        gaps = Counter(round(line.gap, 1) for line in lines if line.gap and line.spans[0].text[0].islower())
+        usual = gaps.most_common(1)[0][0] if gaps else 0
+        self._widest_gap = 1.2 * usual if gaps.total() > 2 else max(1.65, min(usual, 2.2) + 0.1)
         is_hyphenated = any(SOFT_HYPHEN in line.text for line in lines)
         self._words = {word for line in lines for word in _WORD.findall(line.text.lower())} if is_hyphenated else set()
 
     def read(self, at: int) -> int:
         """Adds the block that starts at this line, and tells where it ends."""
-        if self._is_heading(self._lines[at]):
-            return self._heading(at)
-        if found := table_at(self._lines, at):
+        if at in self._headings:
+            level, end = self._headings[at]
+            self.blocks.append(Heading(level, self._mended([line.text for line in self._lines[at:end]])))
+        elif found := table_at(self._lines, at):
             table, end = found
             self.blocks.append(table)
-            return end
-        return self._paragraph(at)
-
-    def _is_heading(self, line: Line) -> bool:
-        if len(line.spans) > 1 or round(line.size) < self._body_size * 1.15 or len(line.text) > _LONGEST_HEADING:
-            return False
-        text = line.text
-        is_field = PAIR.match(text) and is_value(text.partition(":")[2].strip())
-        return not (is_field or is_value(text) or BULLET.match(text) or (text.endswith(".") and text.count(" ") > 3))
-
-    def _heading(self, at: int) -> int:
-        size, end = round(self._lines[at].size), at + 1
-        for line in self._lines[end : at + 3]:
-            if not (self._is_heading(line) and round(line.size) == size and (line.gap or 9) < 1.5):
-                break
-            end += 1
-        words = self._mended([line.text for line in self._lines[at:end]])
-        self.blocks.append(Heading(min(self._heading_sizes.index(size) + 1, 6), words))
+        else:
+            end = self._paragraph(at)
         return end
 
     def _paragraph(self, at: int) -> int:
         lines = self._lines
         kept = [[lines[at].text]]
         end = at + 1
-        while end < len(lines) and not self._is_heading(lines[end]):
+        while end < len(lines) and end not in self._headings:
             above, line = lines[end - 1], lines[end]
             is_near = line.gap is None or line.gap <= self._widest_gap
             if is_near and self._goes_on(above, line, kept[-1]):
@@ -100,21 +85,13 @@ class _Reader:
         is_item = len(pieces) == 1 and (BULLET.match(last.text) or NUMBER.match(last.text))
         if is_item and is_under and span.left > last.left + span.size / 2 and not _starts_item(span.text):
             return True
-        letter = (span.right - span.left) / len(span.text)
-        word = letter * (min(len(span.text.split()[0]), 20) + 3)
-        is_full = (
-            last.right + word > above.margin - (last.right - last.left) / 10 and last.right - last.left > 14 * span.size
-        )
-        is_prose = (
-            len(pieces) > 1
-            or len(last.text) > 70
-            or span.text[0].islower()
-            or bool(re.search(r"[.。]( |$)", span.text))
-        )
+        is_full = _is_full(last, span, above.margin)
+        is_within = len(pieces) > 1 or len(last.text) > _LONG_LINE
         if ENDS_SENTENCE.search(last.text):
-            is_indented = line.gap is not None and span.left > last.left + span.size / 2
-            if is_indented or line.gap is None or not is_full or (len(pieces) == 1 and len(last.text) < 70):
+            is_indented = span.left > last.left + span.size / 2
+            if line.gap is None or is_indented or not is_full or not is_within:
                 return False
+        is_prose = is_within or span.text[0].islower() or bool(_FULL_STOP.search(span.text))
         return is_wrapped(last.text, span.text, is_full=is_full and is_prose, goes_on=len(pieces) > 1)
 
     def _mended(self, pieces: list[str]) -> str:
@@ -128,6 +105,14 @@ class _Reader:
             return head + tail
         is_compound = f"{head}-{tail}".lower() in self._words or head.lower() in _KEEP_A_HYPHEN
         return f"{head}-{tail}" if is_compound or not (head[-1:].islower() and tail[:1].islower()) else head + tail
+
+
+def _is_full(line: Span, following: Span, margin: float) -> bool:
+    """Whether the next word would not have fitted, give or take."""
+    letter = (following.right - following.left) / len(following.text)
+    width = line.right - line.left
+    word = letter * (min(len(following.text.partition(" ")[0]), 20) + 3)
+    return width > 12 * line.size and line.right + word + width / 10 > margin
 
 
 def _starts_item(text: str) -> bool:

@@ -32,6 +32,7 @@ class Span:
     middle: float
     size: float
     turns: int  # quarter turns, or 4 for slanted text such as a watermark
+    order: int  # in which it was drawn
 
 
 class _Look(NamedTuple):
@@ -127,7 +128,7 @@ class Page:
         if not look.is_seen or right < page[0] or not page[1] <= y <= page[3]:
             return None
         along = ((left, right, -y), (bottom, top, x), (-right, -left, y), (-top, -bottom, -x))[look.turns % 4]
-        return Span(word, *along, look.size, look.turns)
+        return Span(word, *along, look.size, look.turns, first)
 
     def _look(self, at: int, box: Box) -> _Look:
         matrix = raw.FS_MATRIX()
@@ -160,7 +161,10 @@ def _runs_on(span: Span, word: Span, is_same_object: bool) -> bool:
     # Justified text stretches its spaces.
     is_prose = word.text[0].islower() and span.text[-1] != ":"
     gap = max(word.left - span.right, span.left - word.right)
-    return gap < size * (1.5 if is_same_object and is_prose else 1.25 if is_same_object or is_prose else 0.8)
+    if is_same_object or is_prose:
+        return gap < size * (1.5 if is_same_object and is_prose else 1.25)
+    is_wide = len(span.text) > 20 or span.right - span.left > 0.59 * size * len(span.text)  # as a typewriter's is
+    return gap < size * (0.8 if is_wide else 0.5)
 
 
 def _extend(span: Span, word: Span, is_spaced: bool) -> None:

@@ -31,7 +31,7 @@ def aligned(line: Line, above: Line) -> list[str] | None:
 def table_at(lines: list[Line], at: int) -> tuple[Table, int] | None:
     """The table that this line heads, and where it ends. One line of values under labels is not yet a table."""
     head = lines[at]
-    if len(head.spans) < 2:
+    if not 2 <= len(head.spans) <= _MOST_COLUMNS:
         return None
     header = [span.text for span in head.spans]
     if not are_labels(header) or any(name.endswith(":") or PAIR.match(name) or len(name) > 40 for name in header):
@@ -45,50 +45,54 @@ def table_at(lines: list[Line], at: int) -> tuple[Table, int] | None:
 
 
 def _rows_under(lines: list[Line], at: int, header: list[str], most: int) -> tuple[list[list[str]], int]:
+    """A line of one field is a row only between two fuller rows."""
     rows: list[list[str]] = []
+    fullest = [""] * len(header)
     kept, end = 0, at + 1
     for number in range(at + 1, min(at + 1 + most, len(lines))):
         line = lines[number]
-        row = aligned(line, lines[at])
-        if (
-            not row
-            or (line.gap or 0) > _WIDEST_GAP
-            or number - end >= _MOST_LONE_LINES
-            or line.size > lines[at].size * 1.3
-        ):
+        is_apart = (line.gap or 0) > _WIDEST_GAP or line.size > lines[at].size * 1.3 or number - end >= _MOST_LONE_LINES
+        row = aligned(line, lines[at]) or _astride(line, lines[at])
+        if is_apart or not row or (kept and row != header and _ends_table(row, fullest)):
             break
         if row == header:  # repeated on a new page
-            continue
-        if rows and number == end and _is_wrap(line, row, rows[-1]):
+            end = number + 1
+        elif rows and number == end and _is_wrap(line, row, rows[-1]):
             rows[-1] = [f"{cell} {more}".strip() for cell, more in zip(rows[-1], row, strict=True)]
             end = number + 1
-        elif filled(row) > 1:
-            if rows and _is_another_header(row, rows[kept - 1]):
-                break
-            rows.append(row)
-            kept, end = len(rows), number + 1
         else:
             rows.append(row)
+            fullest = max(row, fullest, key=filled)
+            kept, end = (len(rows), number + 1) if filled(row) > 1 else (kept, end)
     return rows[:kept], end
+
+
+def _astride(line: Line, head: Line) -> list[str] | None:
+    """A note that runs across columns goes in the one where it starts."""
+    if len(line.spans) > 1:
+        return None
+    column = sum(span.right < line.spans[0].left for span in head.spans[:-1])
+    return [line.text if at == column else "" for at in range(len(head.spans))]
 
 
 def _is_wrap(line: Line, row: list[str], above: list[str]) -> bool:
     more = [(cell, text) for cell, text in zip(above, row, strict=True) if text]
-    is_close = (line.gap or 9) < 1.45 and len(more) < filled(above)
-    return (
-        is_close
-        and all(cell and not is_value(cell) and not is_value(text) for cell, text in more)
-        and (
-            len(more) == 1
-            and not PAIR.match(more[0][1])
-            and more[0][1].count(" ") <= more[0][0].count(" ") + 1
-            or not row[0]
-        )
+    if (line.gap or 9) > 1.45 or len(more) >= filled(above):
+        return False
+    if any(not cell or is_value(cell) or is_value(text) or PAIR.match(text) for cell, text in more):
+        return False
+    return not row[0] or (len(more) == 1 and (row[0][0].islower() or len(row[0]) < len(above[0]) > 20))
+
+
+def _ends_table(row: list[str], above: list[str]) -> bool:
+    """Another header does, and so does a total, whose label stands in a column of figures."""
+    is_label_among_figures = any(
+        cell and not is_value(cell) and is_value(over) for cell, over in zip(row, above, strict=True)
     )
-
-
-def _is_another_header(row: list[str], above: list[str]) -> bool:
-    return all(row) and are_labels(row) and sum(map(is_value, above)) > 1
+    is_total = not row[0] and filled(row) == 2
+    return is_label_among_figures and (
+        is_total or (filled(row) > 2 and are_labels(row) and sum(map(is_value, above)) > 1)
+    )
 
 
 def _is_evident(header: list[str], rows: list[list[str]]) -> bool:

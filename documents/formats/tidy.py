@@ -19,6 +19,8 @@ _INVISIBLE = re.compile(
 _TAG_RUN = re.compile(f"[{_TAGS}]+")
 _FROM_TAGS = {0xE0000 + code: code for code in range(128)}
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+# Word parts a typed clause number from its clause with a tab.
+_LABEL_AND_TAB = re.compile(r"^(\(?\w{1,3}[.)]|\d{1,2}(?:\.\d{1,2})+\.?) ?\t+(?=[^\t\d][^\t]*$)")
 _RULE = re.compile(r"[-=_*~─━═ ]{3,}")
 
 
@@ -51,7 +53,12 @@ def _with_typed_lists(blocks: list[Block]) -> Iterator[Block]:
             yield from run
             continue
         paragraphs = [block.lines for block in run if isinstance(block, Paragraph)]
-        lines = [(at, line) for at, each in enumerate(paragraphs) for line in each if not _is_blank(line)]
+        lines = [
+            (at, _LABEL_AND_TAB.sub(r"\1 ", line))
+            for at, each in enumerate(paragraphs)
+            for line in each
+            if not _is_blank(line)
+        ]
         items = _items([line.lstrip() for _, line in lines])
         placed = [(None, item) if item else line for line, item in zip(lines, items, strict=True)]
         for at, group in groupby(placed, lambda pair: pair[0]):

@@ -10,16 +10,21 @@ from documents.scan.identifiers import kind_by_name
 from documents.scan.scanner import Scanner
 from documents.wording import phrase_of
 
-_KEY = re.compile(r"(?:> )?([^\s:：=][^:：=\t]{0,59})[:：=] *(?=\S)")
-_KEY_BEGINS = re.compile(r"-----BEGIN[ A-Z0-9]{0,30}PRIVATE KEY")
-_KEY_ENDS = re.compile(r"-----END[ A-Z0-9]{0,50}-----")
-_KEY_BODY = re.compile(r"(?:> )?(?:[A-Za-z0-9+/=]{16,} ?)*+[A-Za-z0-9+/=]*|(?:Proc-Type|DEK-Info|Version|Comment): .*")
-_PLAIN_WORDS = re.compile(r"[A-Z]?[a-z]+(?:[ ,'’/-]+[A-Z]?[a-z]+)*[.:]?")
+_KEY = re.compile(r"(?:> )?([^\s:：=][^:：=]{0,59})[:：=] *(?=\S)")
+_PEM_BEGINS = re.compile(r"-----BEGIN[ A-Z0-9]{0,30}PRIVATE KEY")
+_PEM_ENDS = re.compile(r"-----END[ A-Z0-9]{0,50}-----")
+_PEM_BODY = re.compile(
+    r"(?:> )?(?:(?:[A-Za-z0-9+/=]{16,} ?)*+[A-Za-z0-9+/=]*|(?:Proc-Type|DEK-Info|Version|Comment): .*)"
+)
+_PLAIN_WORDS = re.compile(r"(?:[^\W\d_]{1,15}(?:[ ,'’/&()-]++|[.:]? ?$|\. ))++")
+_PROSE = re.compile(r"(?i)[a-z]+ (?=(?:\S+ ){2})(?:\S+ )*?(?:the|an?|to|of|and|or|is|are|be|in|for|by|with|must|we)\b")
+_MAY_HOLD_WORDS = re.compile(r"(?i)pass|pw|secret|phrase|mnemonic|answer|key")
 _PERSONS_COLUMN = re.compile(r"\b(?:first name|last name|surname|dob|birth|gender|employee|patient|applicant)\b")
-_LONGEST_LABEL, _MOST_LABEL_WORDS = 60, 5
+_LONGEST_LABEL, _MOST_LABEL_WORDS = 60, 6
 
 
 def scanned(extracted: Extracted, scanner: Scanner) -> list[Block]:
+    """Unseen text is scanned only so that `scanner.dropped` tells whether the file itself holds a secret."""
     reader = _Reader(scanner)
     blocks = [reader.block(block) for block in extracted.blocks]
     for text in extracted.unseen:
@@ -37,16 +42,12 @@ class _Reader:
         self._scanner = scanner
         self._above: list[str] = []
         self._in_private_key = False
-        self._clean: set[tuple[str, str]] = set()
+        self._harmless: set[tuple[str, str]] = set()
 
     def block(self, block: Block) -> Block:
         match block:
-            case Heading(level, text):
-                return Heading(level, self._line(text))
-            case Paragraph(lines):
-                return Paragraph([self._line(line) for line in lines])
-            case Items(items):
-                return Items([self._line(item) for item in items])
+            case Heading() | Paragraph() | Items():
+                return reworded(block, self._line)
             case Table(header, rows):
                 return self._table(header, rows)
             case Data(value):
@@ -54,23 +55,28 @@ class _Reader:
         return block
 
     def _line(self, line: str) -> str:
-        # Scanned as it will be stored: a no-break space must not hide a card number.
-        fields = [" ".join(field.split()) for field in line.split("\t")]
+        fields = [self._as_stored(field) for field in line.split("\t")]
         if not any(fields):
             return ""
-        if self._in_private_key:
-            if end := _KEY_ENDS.search(line):
-                self._in_private_key = False
-                return self._line(line[end.end() :])
-            if _KEY_BODY.fullmatch(" ".join(fields).strip()):
-                return ""
-        self._in_private_key = bool(_KEY_BEGINS.search(line.rpartition("-----END")[2]))
         above, self._above = self._above, fields
         return "\t".join(self._fields(fields, above))
 
+    def _as_stored(self, text: str) -> str:
+        """With plain spaces, so that no other kind hides a card number, and without the rest of a private key."""
+        text = " ".join(text.split())
+        if self._in_private_key and text:
+            if end := _PEM_ENDS.search(text):
+                text = text[end.end() :].lstrip()
+            elif _PEM_BODY.fullmatch(text):
+                return ""
+            self._in_private_key = False
+        if "-----" in text:
+            self._in_private_key = bool(_PEM_BEGINS.search(text.rpartition("-----END")[2]))
+        return text
+
     def _fields(self, fields: list[str], above: list[str]) -> Iterator[str]:
         for at, field in enumerate(fields):
-            if at and field:
+            if at and not field.endswith(":") and (len(fields) == 2 or _may_be_the_value(field, fields[at - 1])):
                 field = self._named(field, fields[at - 1])
             if at < len(above) and _may_be_the_value(field, above[at]):
                 field = self._named(field, _last_words(above[at]))
@@ -78,58 +84,54 @@ class _Reader:
 
     def _table(self, header: list[str] | None, rows: list[list[str]]) -> Table:
         self._above = []
-        names = header or []
+        names = [self._as_stored(name) for name in header or ()]
         is_person = any(_PERSONS_COLUMN.search(phrase_of(name)) for name in names)
-        scanned_rows = [self._row(row, names, is_person) for row in rows]
         # What was taken for a header may be a form's first label and value.
-        return Table(
-            header and list(self._fields(header, []))
-            if len(names) == 2 and not _PLAIN_WORDS.fullmatch(names[1])
-            else header and [self._text(name) for name in names],
-            scanned_rows,
-        )
+        scanned_header = self._row(names, [], is_person, is_form=False)
+        is_form = len(names) <= 2
+        cells = ([self._as_stored(cell) for cell in row] for row in rows)
+        return Table(scanned_header or None, [self._row(row, names, is_person, is_form=is_form) for row in cells])
 
-    def _row(self, row: list[str], names: list[str], is_person: bool) -> list[str]:
-        cells = [" ".join(cell.split()) for cell in row]
+    def _row(self, cells: list[str], names: list[str], is_person: bool, *, is_form: bool) -> list[str]:
+        labels = {at: cell for at, cell in enumerate(cells[:-1]) if _may_name_a_secret(cell)}
         kept = []
         for at, cell in enumerate(cells):
             name = names[at] if at < len(names) else ""
-            if cell:
-                cell = self._named(cell, name, is_person)
-                if at and (len(cells) == 2 or not names or not _PLAIN_WORDS.fullmatch(cell)):
-                    cell = self._named(self._named(cell, cells[at - 1]), cells[0] if " " not in cell else "")
-                cell = self._text(cell, name)
-            kept.append(cell)
+            cell = self._named(cell, name, is_person)
+            for beside in {0, at - 1} & labels.keys() if at and labels else ():
+                if (is_form and beside == at - 1) or _may_be_the_value(cell, labels[beside]):
+                    cell = self._named(cell, labels[beside], is_person)
+            kept.append(self._text(cell, name or (cells[at - 1] if at else "")))
         return kept
 
     def _text(self, text: str, name: str = "") -> str:
-        if (text, name) in self._clean:
+        if not text or (text, name) in self._harmless:
             return text
-        kept = text
-        if key := _KEY.match(text):
-            name, kept = key[1], key[0] + self._named(text[key.end() :], key[1])
+        kept = key[0] + self._named(text[key.end() :], key[1]) if (key := _KEY.match(text)) else text
         kept = self._scanner.text(kept, phrase_of(name))
-        if kept == text and not key:
-            self._clean.add((text, name))
+        if kept == text:
+            self._harmless.add((text, name))
         return kept
 
     def _named(self, value: str, label: str, is_person: bool = False) -> str:
-        if not label or len(label) > _LONGEST_LABEL or not _may_name_a_secret(label):
+        if not value or not _may_name_a_secret(label):
             return value
-        # "Cookies: we use them to keep you signed in" is prose about the thing.
-        if (
-            value.count(" ") >= 3
-            and not re.search(r"(?i)phrase|mnemonic|answer|codes", label)
-            and re.search("[a-z]{2} [a-z]{2}", value)
-        ):
+        # "Passwords: we never ask for them by mail" and "Cookie provider: Acme" are about secrets, and hold none.
+        if _PROSE.match(value[:200]) and not re.search(r"(?i)phrase|mnemonic|answer", label):
             return value
-        record = {phrase_of(label): value} | ({"surname": ""} if is_person else {})
-        return str(next(iter(self._scanner.tree(record).values()), value))
+        if _PLAIN_WORDS.fullmatch(value) and not _MAY_HOLD_WORDS.search(label):
+            return value
+        name = phrase_of(label)
+        return str(self._scanner.tree({name: value}, about="person" if is_person else "").get(name, value))
+
+
+def _may_name_a_secret(label: str) -> bool:
+    return 2 <= len(label) <= _LONGEST_LABEL and not label[0].isdigit() and _is_telling(label)
 
 
 @lru_cache(maxsize=4096)
-def _may_name_a_secret(label: str) -> bool:
-    """Asked once for a column, which spares asking for each of its cells."""
+def _is_telling(label: str) -> bool:
+    """Whether any value at all could be a secret under this name, which spares asking of each cell in a column."""
     phrase = phrase_of(label)
     return phrase.count(" ") < _MOST_LABEL_WORDS and (
         is_secret(phrase, "1234567")
@@ -139,13 +141,14 @@ def _may_name_a_secret(label: str) -> bool:
 
 
 def _may_be_the_value(field: str, label: str) -> bool:
-    """Under a heading such as "Passwords" comes prose, and under one label may come the next."""
-    if not field or field.endswith(":") or (_KEY.match(label) and not label.endswith(":")):
+    """Under a heading such as "Passwords" comes prose, and after one label may come the next."""
+    if not field or field.endswith(":") or ": " in field or (": " in label and not label.endswith(":")):
         return False
     if _PLAIN_WORDS.fullmatch(field):
-        return label.endswith(":") and " " not in field
-    return not _KEY.match(field.rstrip("=")) and (" " not in field or not re.search("[a-z]{2}", field))
+        return " " not in field and (label.endswith(":") or (not field.istitle() and not field.isupper()))
+    return " " not in field or not re.search("[a-z]{2}", field)
 
 
 def _last_words(label: str) -> str:
+    """In "Here is your new password:" only the end is the label."""
     return " ".join(label[-_LONGEST_LABEL:].split()[-3:]) if label.endswith(":") else label
