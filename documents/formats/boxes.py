@@ -4,7 +4,7 @@ from itertools import groupby
 
 from documents.blocks import Block, Heading, Paragraph, Table
 from documents.formats.flow import lines_of, words_in
-from documents.formats.tables import Row, filled, table_blocks
+from documents.formats.tables import Row, compact, filled, table_blocks
 
 Box = list[Block]  # what one cell holds
 
@@ -45,7 +45,8 @@ def _with_signs(row: Row) -> Row:
     last = None
     for at, cell in enumerate(row):
         if last is not None and cell and _belong_together(row[last], cell):
-            row[last], row[at] = row[last] + cell, ""
+            row[last], row[at] = ("", row[last] + cell) if row[last] in _OPENS else (row[last] + cell, "")
+            last = at if row[at] else last
         elif cell:
             last = at
     return row
@@ -56,10 +57,11 @@ def _belong_together(left: str, right: str) -> bool:
 
 
 def _closed_up(grid: list[Row]) -> list[Row]:
-    """Where spacer cells stagger rows that all have as many cells, the cells line up by their order."""
-    counts = [filled(row) for row in grid if filled(row) > 1]
-    used = {at for row in grid for at, cell in enumerate(row) if cell}
-    if len(counts) < 3 or len(set(counts[1:])) > 1 or counts[0] > counts[1] or len(used) == counts[1]:
-        return grid
-    closed = [[cell for cell in row if cell] for row in grid]
-    return [[""] * (counts[1] - len(row)) + row if len(row) > 1 else row for row in closed]
+    """Spans and spacer cells stagger a column over several. Neighbours that no row fills together are one."""
+    columns: list[Row] = []
+    for column in zip(*compact(grid), strict=True):
+        if columns and not any(left and right for left, right in zip(columns[-1], column, strict=True)):
+            columns[-1] = [left or right for left, right in zip(columns[-1], column, strict=True)]
+        else:
+            columns.append(list(column))
+    return [list(row) for row in zip(*columns, strict=True)]

@@ -16,7 +16,7 @@ _SAMPLE = 100_000
 
 
 def decode(content: bytes, declared: str | None = None) -> str:
-    """`declared` is the charset that the format itself names, as a byte-order mark also does. Lines end in a line feed."""
+    """`declared` is the charset that the format itself names, as a byte-order mark also does."""
     declared = "utf-8" if content.startswith(codecs.BOM_UTF8) else declared
     if declared and webencodings.lookup(declared):
         text: str = webencodings.decode(content, declared)[0]

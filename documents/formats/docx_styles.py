@@ -5,6 +5,7 @@ import re
 from lxml import etree
 
 from documents.formats.colours import BLACK, WHITE, Colour, blends_in
+from documents.wording import vocabulary
 
 Node = etree._Element
 Properties = dict[str, str]
@@ -12,6 +13,10 @@ Properties = dict[str, str]
 NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 W = f"{{{NAMESPACE}}}"
 
+_READ = vocabulary(
+    "name basedOn pStyle rStyle tblStyle outlineLvl numId vanish strike dstrike sz color highlight vertAlign "
+    "tblHeader gridBefore gridSpan del"
+)
 _OFF = ("0", "false", "off", "none")
 _HEADING = re.compile(r"(?i)heading ?([1-9])")
 _LONGEST_CHAIN = 20
@@ -105,27 +110,3 @@ def _own(style: Node) -> Properties:
     if style.get(f"{W}type") == "table" and style.find(f".//{W}shd") is not None:
         found["isShaded"] = "1"
     return found
-
-
-_READ = frozenset(
-    [
-        "name",
-        "basedOn",
-        "pStyle",
-        "rStyle",
-        "tblStyle",
-        "outlineLvl",
-        "numId",
-        "vanish",
-        "strike",
-        "dstrike",
-        "sz",
-        "color",
-        "highlight",
-        "vertAlign",
-        "tblHeader",
-        "gridBefore",
-        "gridSpan",
-        "del",
-    ]
-)

@@ -3,6 +3,7 @@
 import mimetypes
 import re
 from email import policy
+from email.errors import CloseBoundaryNotFoundDefect
 from email.message import EmailMessage, Message
 from email.parser import BytesParser
 
@@ -26,7 +27,7 @@ class _Policy(policy.EmailPolicy):
 
 
 class _Part(EmailMessage):
-    def __init__(self, policy: policy.EmailPolicy) -> None:
+    def __init__(self, policy: _Policy | None = None) -> None:
         limits.MAIL_PARTS.spend(1)
         super().__init__(policy)
 
@@ -35,7 +36,8 @@ def read(content: bytes) -> Extracted:
     mail = _parse(content)
     if not any(name in mail for name in (*_SHOWN, "Content-Type")):
         raise Unreadable("The file does not look like a mail: it has no headers. Set the document type to what it is.")
-    return _Reader().mail(mail, 0)
+    reader = _Reader()
+    return Extracted(reader.mail(mail, 0), reader.unseen, reader.unread)
 
 
 def _parse(content: bytes) -> Message:
@@ -46,25 +48,24 @@ def _parse(content: bytes) -> Message:
 
 class _Reader:
     def __init__(self) -> None:
-        self._unseen: list[str] = []
-        self._unread: list[str] = []
+        self.unseen: list[str] = []
+        self.unread: list[str] = []
         self._attachments = self._characters = 0
 
-    def mail(self, mail: Message, depth: int) -> Extracted:
+    def mail(self, mail: Message, depth: int) -> list[Block]:
         limits.MAIL_DEPTH.check(depth)
         if mail.get_content_type() in ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"):
             raise Unreadable("The mail is encrypted. Save a decrypted copy.")
         lines = [f"{name}: {value}" for name in _SHOWN if (value := " ".join(mail.get(name, "").split()))]
-        self._unseen += [f"{name}: {value}" for name, value in mail.raw_items() if name.title() not in _SHOWN]
+        self.unseen += [f"{name}: {value}" for name, value in mail.raw_items() if name.title() not in _SHOWN]
         attachments: list[Message] = []
         blocks = [Paragraph(lines), *_with_replies_quoted(self._body(mail, attachments))]
-        if any(type(defect).__name__ == "CloseBoundaryNotFoundDefect" for defect in mail.defects):
-            self._unread.append("The mail is cut short, so its last part may be incomplete.")
-        for attachment in attachments:
-            limits.ATTACHMENTS.spend(1)
+        if any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in mail.defects):
+            self.unread.append("The mail is cut short, so its last part may be incomplete.")
+        limits.ATTACHMENTS.spend(len(attachments))
         for attachment in attachments:
             blocks += self._attachment(attachment, depth)
-        return Extracted(blocks, self._unseen, self._unread)
+        return blocks
 
     def _body(self, part: Message, attachments: list[Message]) -> list[Block]:
         kind, disposition = part.get_content_type(), part.get_content_disposition()
@@ -76,7 +77,7 @@ class _Reader:
             bodies.sort(
                 key=lambda body: (body[0].is_multipart() or body[0].get_content_subtype() == "html", bool(body[1]))
             )
-            self._unseen += [line for _, blocks in bodies[:-1] for line in ["\n".join(lines_of(blocks))]]
+            self.unseen += ["\n".join(lines_of(blocks)) for _, blocks in bodies[:-1]]
             return bodies[-1][1] if bodies else []
         is_text = kind in ("text/plain", "text/html") or kind.startswith("multipart/")
         if is_text and disposition != "attachment" and not part.get_filename():
@@ -89,7 +90,7 @@ class _Reader:
         written = decode(_payload(part), _charset(part))
         if part.get_content_subtype() == "html":
             extracted = html.read_markup(written, is_mail=True)
-            self._unseen += extracted.unseen
+            self.unseen += extracted.unseen
             return extracted.blocks
         if str(part.get_param("format")).lower() == "flowed":
             written = _unflowed(written, drops_space=str(part.get_param("delsp")).lower() == "yes")
@@ -101,7 +102,7 @@ class _Reader:
         try:
             blocks = self._attached(part, name, depth)
         except Unreadable as error:
-            self._unread.append(f"Attachment {number} was not read. {error}")
+            self.unread.append(f"Attachment {number} was not read. {error}")
             return []
         return [NewPart(), Heading(1, name), *blocks]
 
@@ -109,9 +110,9 @@ class _Reader:
         number = self._attachments
         kind = type_of(name) or type_of(f"file{mimetypes.guess_extension(part.get_content_type())}")
         if part.is_multipart():
-            return self.mail(_children(part)[0], depth + 1).blocks
+            return self.mail(_children(part)[0], depth + 1)
         if kind == "eml":
-            return self.mail(_parse(_payload(part)), depth + 1).blocks
+            return self.mail(_parse(_payload(part)), depth + 1)
         if not kind:
             raise Unreadable("It is not of a type that can be read.")
         limits.CHARACTERS.check(self._characters)
@@ -121,8 +122,8 @@ class _Reader:
         extracted = extract(content, kind)
         self._characters += len(text_of(extracted.blocks))
         limits.CHARACTERS.check(self._characters)
-        self._unseen += extracted.unseen
-        self._unread += [f"Attachment {number}: {cause}" for cause in extracted.unread]
+        self.unseen += extracted.unseen
+        self.unread += [f"Attachment {number}: {cause}" for cause in extracted.unread]
         return extracted.blocks
 
 

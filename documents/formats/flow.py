@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from documents.blocks import Block, Heading, Items, Paragraph, Table
 from documents.formats.wraps import unwrapped
 
-SOFT_BREAK = "\u2028"
+# Markdown's line breaks and tabs, in a form that HTML does not collapse.
+SOFT_BREAK, TAB = "\u2028", "\u2029"
 
 
 class Flow:
@@ -19,7 +20,8 @@ class Flow:
     def add(self, *blocks: Block) -> None:
         """Ends the open paragraph, even if given no block."""
         if self._text:
-            for chunk in "\n".join(line.strip(" \xa0") for line in "".join(self._text).split("\n")).split("\n\n"):
+            text = "".join(self._text).replace(TAB, "\t")
+            for chunk in "\n".join(map(str.strip, text.split("\n"))).split("\n\n"):
                 if lines := [line for typed in chunk.split("\n") for line in unwrapped(typed.split(SOFT_BREAK))]:
                     self._blocks.append(Paragraph(lines))
             self._text = []

@@ -7,7 +7,7 @@ from documents.blocks import Block, Extracted, Heading, Items, Paragraph
 from documents.formats import limits
 from documents.formats.boxes import Box, box_blocks
 from documents.formats.decoding import decode
-from documents.formats.flow import SOFT_BREAK, Flow, lines_of, quoted, words_in
+from documents.formats.flow import SOFT_BREAK, TAB, Flow, lines_of, quoted, words_in
 from documents.formats.html_tree import Node, visible_tree
 from documents.wording import vocabulary
 
@@ -25,9 +25,9 @@ def read(content: bytes) -> Extracted:
     return read_markup(decode(content, declared[1].decode() if declared else None))
 
 
-def read_markup(markup: str, *, has_soft_breaks: bool = False, is_mail: bool = False) -> Extracted:
+def read_markup(markup: str, *, is_markdown: bool = False, is_mail: bool = False) -> Extracted:
     extracted = Extracted()
-    root = visible_tree(markup if has_soft_breaks else markup.replace(SOFT_BREAK, " "), extracted.unseen)
+    root = visible_tree(markup if is_markdown else re.sub(f"[{SOFT_BREAK}{TAB}]", " ", markup), extracted.unseen)
     if root is not None:
         extracted.blocks = _Reader(is_mail).blocks(root)
     return extracted
@@ -59,7 +59,7 @@ class _Reader:
         elif tag == "li":
             flow.add(*_item(node, self.blocks(node)))
         elif tag == "dl":
-            flow.add(Paragraph(list(self._definitions(node))))
+            flow.add(Paragraph(self._definitions(node)))
         elif tag == "table":
             flow.add(*self._table(node))
         elif self._is_mail and (tag == "blockquote" or "yahoo_quoted" in node.get("class", "")):
@@ -75,23 +75,25 @@ class _Reader:
             flow.write("^" if tag == "sup" and (node.text or "").isdigit() else "")
             self._read(node, flow)
 
-    def _definitions(self, node: Node) -> Iterator[str]:
+    def _definitions(self, node: Node) -> list[str]:
+        lines: list[str] = []
         term = ""
         for child in filter(_is_shown, node):
             if child.find("dt") is not None:
-                yield from self._definitions(child)
+                lines += self._definitions(child)
             elif child.tag == "dt":
-                yield term if term and child.getprevious() is not None and child.getprevious().tag == "dt" else ""
                 term = words_in(self.blocks(child)).rstrip(": ")
+                lines.append(term)
             elif said := words_in(self.blocks(child)):
                 limits.CELLS.spend(len(term))
-                yield f"{term}: {said}" if term else said
+                if lines[-1:] == [term]:
+                    lines.pop()
+                lines.append(f"{term}: {said}" if term else said)
+        return lines
 
     def _table(self, table: Node) -> list[Block]:
         strays: list[Block] = []
-        rows = [
-            [cell for cell in self._parts(row, ("td", "th"), strays)] for row in self._parts(table, ("tr",), strays)
-        ]
+        rows = [list(self._parts(row, ("td", "th"), strays)) for row in self._parts(table, ("tr",), strays)]
         rows = [row for row in rows if row]
         top = next((row for row in rows if len(row) > 1), rows[0] if rows else [])
         named = [cell for cell in top if cell.tag == "th" or next(cell.iterancestors("thead"), None) is not None]

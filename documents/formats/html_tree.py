@@ -46,9 +46,9 @@ def _prepare(root: Node, unseen: list[str]) -> None:
             continue
         if node.tag.startswith(_ALIAS):
             node.tag = node.tag.removeprefix(_ALIAS)
-        for name, value in node.items():
+        for name, value in ((str(name), str(value)) for name, value in node.items()):
             if _TELLING_ATTRIBUTE.fullmatch(name) and not value.startswith("data:"):
-                unseen.append(f"{node.get('name', name)}={value}" if name in ("value", "content") else str(value))
+                unseen.append(f"{node.get('name', name)}={value}" if name in ("value", "content") else value)
 
 
 def _applies(sheet: Node) -> bool:

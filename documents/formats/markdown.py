@@ -10,7 +10,8 @@ from markdown_it.rules_inline import StateInline
 from documents.blocks import Extracted, Heading
 from documents.formats import html, limits
 from documents.formats.decoding import decode
-from documents.formats.flow import SOFT_BREAK
+from documents.formats.flow import SOFT_BREAK, TAB
+from documents.formats.wraps import GAP
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:#.*\n)*[\w-]+:(?s:.*?))\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _TITLE = re.compile(r"(?mi)^title:[ \t]*(?:[>|][-+]?)?(.*(?:\n[ \t]+\S.*)*)")
@@ -24,7 +25,7 @@ def read(content: bytes) -> Extracted:
     limits.CHARACTERS.check(len(text))
     front = _FRONT_MATTER.match(text)
     found: dict[str, dict[str, dict[str, str]]] = {}
-    extracted = html.read_markup(_PARSER.render(text[front.end() :] if front else text, found), has_soft_breaks=True)
+    extracted = html.read_markup(_PARSER.render(text[front.end() :] if front else text, found), is_markdown=True)
     extracted.unseen += [f"{link['href']} {link['title']}" for link in found.get("references", {}).values()]
     if front:
         extracted.unseen.append(front[1])
@@ -56,4 +57,4 @@ def _literal(state: StateInline, silent: bool) -> bool:
 _PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"]).disable("code")
 _PARSER.inline.ruler.before("emphasis", "literal", _literal)
 _PARSER.add_render_rule("softbreak", lambda *_: SOFT_BREAK)
-_PARSER.add_render_rule("code_inline", lambda _, tokens, at, *__: escape(tokens[at].content))
+_PARSER.add_render_rule("text", lambda _, tokens, at, *__: GAP.sub(TAB, escape(tokens[at].content)).replace("\t", TAB))

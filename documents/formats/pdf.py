@@ -52,9 +52,8 @@ def _pages(document: pdfium.PdfDocument, extracted: Extracted) -> list[list[Line
                 garbled.append(index + 1)
             elif page.is_a_picture(spans):
                 scanned.append(index + 1)
-            else:
-                pages.append(lines_of(spans))
-    if scanned and not any(pages):
+            pages.append([] if page.is_garbled else lines_of(spans))
+    if scanned and (len(scanned) == len(pages) or not any(pages)):
         raise Unreadable("The PDF is scanned: its pages are pictures with no text. Run OCR on it first.")
     if garbled and not any(pages):
         raise Unreadable("The PDF's fonts do not say which letters they draw. Run OCR on it first.")

@@ -26,22 +26,23 @@ class _Shape(NamedTuple):
 class Backdrop:
     def __init__(self, page: pdfium.PdfPage) -> None:
         self._page = page
+        self._has_ocr = False
 
     def shows(self, text: Any, box: Box) -> bool:
         mode = raw.FPDFTextObj_GetTextRenderMode(text)
-        if mode in _UNPAINTED:  # which is how OCR lays its text over a scan
-            return any(shape.is_picture for shape in self._behind(box))
         is_outline = mode == raw.FPDF_TEXTRENDERMODE_STROKE
         ink, opacity = _paint(raw.FPDFPageObj_GetStrokeColor if is_outline else raw.FPDFPageObj_GetFillColor, text)
+        if mode in _UNPAINTED or not opacity:  # which is how OCR lays its text over a scan
+            is_ocr = any(shape.is_picture for shape in self._behind(box))
+            self._has_ocr |= is_ocr
+            return is_ocr
         if not blends_in(ink, WHITE, opacity):
             return True
-        return any(
-            (shape.is_picture and not opacity) or not blends_in(ink, shape.colour, opacity)
-            for shape in self._behind(box)
-        )
+        return any(not blends_in(ink, shape.colour, opacity) for shape in self._behind(box))
 
-    def is_scan(self) -> bool:
-        return sum(_area(shape.box) for shape in self._shapes if shape.is_picture) > _area(self._page.get_bbox()) * 0.8
+    def is_bare_scan(self) -> bool:
+        covered = sum(_area(shape.box) for shape in self._shapes if shape.is_picture)
+        return not self._has_ocr and covered > _area(self._page.get_bbox()) * 0.8
 
     def has_artwork(self) -> bool:
         return len(self._shapes) >= _OUTLINED_TEXT or any(shape.is_picture for shape in self._shapes)
@@ -76,7 +77,7 @@ def _paint(ask: Any, drawn: Any) -> tuple[Colour, float]:
 def _is_filled(path: Any) -> bool:
     fill, stroke = ctypes.c_int(), ctypes.c_int()
     raw.FPDFPath_GetDrawMode(path, fill, stroke)
-    return fill.value != raw.FPDF_FILLMODE_NONE
+    return bool(fill.value)
 
 
 def _area(box: Box) -> float:

@@ -41,7 +41,7 @@ def lines_of(spans: list[Span]) -> list[Line]:
     for turns, _ in Counter(span.turns for span in spans).most_common():
         for column in _columns(_rows([span for span in spans if span.turns == turns]), _GUTTERS_TRIED):
             margin = max(row[-1].right for row in column)
-            above = None
+            above: Span | None = None
             for row in column:
                 gap = (row[0].middle - above.middle) / max(above.size, row[0].size) if above else None
                 lines.append(Line(row, margin, gap))

@@ -64,7 +64,7 @@ class Page:
     def is_a_picture(self, spans: list[Span]) -> bool:
         if sum(len(span.text) for span in spans) > _MOST_STAMPED_CHARACTERS:
             return False
-        return self._backdrop.is_scan() if spans else self._backdrop.has_artwork()
+        return self._backdrop.is_bare_scan() if spans else self._backdrop.has_artwork()
 
     def spans(self) -> list[Span]:
         text = self._text()

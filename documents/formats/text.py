@@ -7,14 +7,13 @@ from itertools import groupby
 from documents.blocks import Block, Extracted, Heading, Paragraph, Table
 from documents.formats import limits
 from documents.formats.decoding import decode
-from documents.formats.wraps import BULLET, NUMBER, joined, unwrapped
+from documents.formats.wraps import BULLET, GAP, NUMBER, joined, unwrapped
 
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-|:+ \t]+")
 _BAR = re.compile(r"(?<!\\)\|")
 _QUOTE = re.compile(r" {0,3}>[> ]*")
-_GAP = re.compile(r"(?<=[^\s.!?]) {3,}(?=\S)")
 
 
 def read(content: bytes) -> Extracted:
@@ -29,7 +28,7 @@ def blocks_of(text: str) -> list[Block]:
 
 def _chunk(lines: list[str]) -> Iterator[Block]:
     """Lines with no empty one between them."""
-    if len(lines) > 1 and _UNDERLINE.fullmatch(lines[1]) and lines[0][0].isalnum() and not _GAP.search(lines[0]):
+    if len(lines) > 1 and _UNDERLINE.fullmatch(lines[1]) and lines[0][0].isalnum() and not GAP.search(lines[0]):
         yield Heading(1 if lines[1][0] == "=" else 2, lines[0])
         lines = lines[2:]
     start = at = 0
@@ -63,7 +62,7 @@ def _cells(line: str) -> list[str]:
 def _prose(lines: list[str]) -> Iterator[Block]:
     for is_quoted, run in groupby(lines, lambda line: bool(_QUOTE.match(line))):
         if not is_quoted:
-            yield Paragraph(unwrapped([_GAP.sub("\t", line) for line in _whole_items(list(run))]))
+            yield Paragraph(unwrapped([GAP.sub("\t", line) for line in _whole_items(list(run))]))
             continue
         for has_text, said in groupby((_QUOTE.sub("", line, count=1) for line in run), bool):
             if has_text:

@@ -1,6 +1,7 @@
 """Tells a line that was wrapped from one that was meant to end."""
 
 import re
+from itertools import pairwise
 
 import regex
 
@@ -9,6 +10,7 @@ from documents.wording import vocabulary
 
 BULLET = re.compile(r"[-*+–][ \t]+(?=\S)|[•◦▪▫■●○‣⁃∙·・➢►✓\uf0a7\uf0b7\uf0d8\uf0fc]\s*(?=\S)")
 NUMBER = re.compile(r"(\d{1,3})[.)][ \t]+(?=\S)")
+GAP = re.compile(r"(?<=[^\s.!?]) {3,}+(?=\S)")  # typed in place of a tab
 
 _CLAUSE = re.compile(r"\(?[a-z]\)\s|\([ivx\d]{1,4}\)\s|\d{1,2}(?:\.\d{1,2})+\.?\s+[A-Z]")
 _CANNOT_END = vocabulary(
@@ -31,7 +33,7 @@ def unwrapped(lines: list[str]) -> list[str]:
     width = max(map(_width, lines))
     is_prose = bool(_STOP.search(lines[-1])) or lines[-1].endswith(":") or any(". " in line for line in lines)
     kept = [[lines[0]]]
-    for line, following in zip(lines, lines[1:], strict=False):
+    for line, following in pairwise(lines):
         is_full = _width(line) >= _NARROWEST and _width(line) + len(following.split()[0]) >= min(width, 80) * 0.85
         if is_wrapped(line, following, is_full=is_full and is_prose, goes_on=len(kept[-1]) > 1):
             kept[-1].append(following)
@@ -68,7 +70,7 @@ def is_wrapped(line: str, following: str, *, is_full: bool, goes_on: bool) -> bo
 
 def joined(pieces: list[str]) -> str:
     kept = pieces[:1]
-    for before, piece in zip(pieces, pieces[1:], strict=False):
+    for before, piece in pairwise(pieces):
         is_tight = (_UNSPACED.match(before[-1]) and _UNSPACED.match(piece)) or (
             before.endswith("-") and before[-2:-1].isalnum() and not piece.startswith(("and ", "or "))
         )
