@@ -1,31 +1,30 @@
 """Cuts a tagged sentence into clauses, so that negation and modality are judged on each alone."""
 
+import re
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from claims.reading.prose.verbs import KNOWN, SENSES
-from claims.reading.prose.words import TYPED, Kind, Word
+from claims.reading.prose.groups import verb_groups, verb_of
+from claims.reading.prose.nouns import ATTRIBUTES, is_among
+from claims.reading.prose.verbs import KNOWN
+from claims.reading.prose.words import TYPED, Kind, Word, find, nth, shape_of
 from documents.wording import vocabulary
 
-_BE = vocabulary("is are was were be been being am 's")
-_HELPERS = _BE | vocabulary("has have had do does did will would shall should must may might can could")
-# Verbs and adjectives that only colour the verb after them: "has agreed to pay", "stopped accepting".
-_BEFORE_TO = vocabulary(
-    "have need require oblige obligate agree undertake commit promise due used use plan expect intend hope aim go set"
-    " schedule likely unlikely seem appear continue say believe think rumour rumor report forecast project want propose"
-    " cease able unable mean suppose decide anticipate estimate"
-)
-_BEFORE_ING = vocabulary("stop cease quit start begin consider")
-_JOINS = vocabulary("and but or so ; : - – — yet then")
+ORDER = "please"
 SUBORDINATES = vocabulary("if unless when whenever once provided whether until where before after")
-_LINKS = _JOINS | SUBORDINATES | vocabulary(", that which who because while although though whereas since as")
-_ADVERBS = vocabulary("not never no longer now also still only currently")
+_LINKS = SUBORDINATES | vocabulary(
+    "and but or so ; : - – — yet then , that which who because while although though whereas since as"
+)
+_CHATTER = vocabulary("fyi btw yes yeah ok okay oh also note apparently")
+_SUPPOSES = re.compile(r"\b(?:if|unless|whether|provided|providing|assuming|in the event|as long as|in case|should)\b")
+_ORDERS = vocabulary("deliver ship use make send email direct contact call address forward")
+_QUOTES = ('"', "“", "”", "*", "`", ">")
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Clause:
     subject: list[Word]
-    verb: str  # a lemma; "be based" for a passive or a kept adjective; empty for a label and its value
+    verb: str  # as `verb_of` gives it
     rest: list[Word]
     group: list[Word] = field(default_factory=list)  # the verb with its helpers and adverbs
     front: list[Word] = field(default_factory=list)  # what stands before the subject
@@ -42,8 +41,12 @@ class Clause:
         return self.verb.startswith("be ")
 
     @property
+    def is_past(self) -> bool:
+        return any(word.tag == "VBD" for word in self.group[:2]) and self.helpers[:3] not in ("has", "hav", "is", "are")
+
+    @property
     def helpers(self) -> str:
-        return " ".join(word.lower for word in self.group[:-1])
+        return shape_of(self.group[:-1])
 
     @property
     def words(self) -> list[Word]:
@@ -51,10 +54,10 @@ class Clause:
 
 
 def clauses_of(words: list[Word]) -> list[Clause]:
-    words = _without_brackets([word for word in words if word.lower not in ('"', "“", "”", "*", "`", ">")])
-    while words and words[-1].lower in (".", "!", ")", ":"):
+    words = _without_brackets([word for word in words if word.lower not in _QUOTES])
+    while words and words[-1].lower in (".", "!", ")", ":", ";", ","):
         words.pop()
-    words, asides = _without_asides(words)
+    words, asides = _without_aside(words)
     clauses = _cut(words)
     for first, second in pairwise(clauses):
         first.after, second.before = second, first
@@ -71,178 +74,98 @@ def _without_brackets(words: list[Word]) -> list[Word]:
     return kept
 
 
-def _without_asides(words: list[Word]) -> tuple[list[Word], list[Clause]]:
+def _without_aside(words: list[Word]) -> tuple[list[Word], list[Clause]]:
     """Takes out what stands between commas beside a name: an apposition or a relative clause."""
     commas = [at for at, word in enumerate(words) if word.lower == ","]
     for start, end in pairwise([*commas, len(words)]):
-        inner, before, after = words[start + 1 : end], words[:start], words[end + 1 :]
-        if not inner or not before:
+        before, inner, after = words[:start], words[start + 1 : end], words[end + 1 :]
+        name, first = nth(before, start - 1), nth(inner, 0)
+        is_subject = bool(verb_groups([name, *after[:3]])) and not verb_groups(before)
+        if is_subject and len(inner) == 1 and first.kind == Kind.NAME and before and before[0].tag != "IN":
+            is_role = name.kind != Kind.NAME or len(before) > 2
+            return (inner + after, [Clause(before, "be", inner)]) if is_role else (before + after, [])
+        if name.kind != Kind.NAME or (not is_subject and nth(before, start - 2).lower in ("in", "of", "by")):
             continue
-        name, is_subject = before[-1], bool(after) and bool(_groups([before[-1], *after[:3]])) and not _groups(before)
-        if name.kind == Kind.NAME and inner[0].lower in ("which", "who"):
+        if first.lower in ("which", "who"):
             return before + after, _cut([name, *inner[1:]])
-        if name.kind == Kind.NAME and inner[0].lower == "whose":
-            return before + after, _cut([name, replace(inner[0], lower="'s", tag="POS"), *inner[1:]])
-        if not is_subject and after:
-            continue
-        if [word.kind for word in inner] == [Kind.NAME] and is_subject and before[0].tag != "IN":
-            return inner + after, [Clause(before, "be", inner)]
-        if name.kind == Kind.NAME and f"be {inner[0].lower}" in KNOWN:
-            return before + after, [Clause([name], f"be {inner[0].lower}", inner[1:])]
-        if (
-            name.kind == Kind.NAME
-            and not _groups(inner)
-            and (is_subject or inner[0].lower in ("a", "an", "our", "the"))
-        ):
+        if first.lower == "whose":
+            return before + after, _cut([name, replace(first, lower="'s", tag="POS"), *inner[1:]])
+        if is_subject and f"be {first.lower}" in KNOWN:
+            return before + after, [Clause([name], f"be {first.lower}", inner[1:])]
+        if not verb_groups(inner) and (is_subject or (not after and first.lower in ("a", "an", "our", "the"))):
             return before + after, [Clause([name], "be", inner)]
     return words, []
 
 
 def _opener(clause: Clause) -> list[Clause]:
-    """ "Founded in 1987, ..." and "With a capacity of 14, ..." speak of the subject."""
-    first = clause.front[0].lower if clause.front else ""
+    """Openings such as "Founded in 1987," and "With a capacity of 14," speak of the subject."""
+    first = nth(clause.front, 0).lower
     verb = "have" if first == "with" else f"be {first}"
     return [Clause(clause.subject, verb, clause.front[1:-1])] if verb in KNOWN else []
 
 
 def _cut(words: list[Word]) -> list[Clause]:
-    groups = _groups(words) or _groups(words, is_forced=True)
-    if not groups:
-        return _without_verb(words)
+    if order := _order(words):
+        return [order]
+    groups = verb_groups(words) or verb_groups(words, is_forced=True)
     clauses: list[Clause] = []
     for (_, done), (start, end) in pairwise([(0, 0), *groups]):
         gap, group = words[done:start], words[start:end]
-        clause = Clause([], _verb_of(group), words[end:], group)
         at = _subject_start(gap, is_first=not clauses)
-        clause.subject, left = gap[at:], gap[:at]
+        clause = Clause(gap[at:], verb_of(group), words[end:], group)
         if clauses:
-            _join(clauses[-1], clause, left)
+            _join(clauses[-1], clause, gap[:at])
         else:
-            clause.front = left
-            clause.link = next((word.lower for word in left if word.lower in ("if", "unless", "whether")), "")
-            clause.link = left[0].lower if len(left) == 1 else clause.link * (left[-1:] and left[-1].lower != "," or 0)
+            clause.front, clause.link = gap[:at], _link_in(gap[:at])
         clauses.append(clause)
-    return clauses
+    return clauses or _labelled(words)
+
+
+def _link_in(front: list[Word]) -> str:
+    nearest = shape_of(front).rpartition(",")[2]
+    return "if" if _SUPPOSES.search(nearest) else nearest.strip().rpartition(" ")[2]
 
 
 def _join(last: Clause, clause: Clause, between: list[Word]) -> None:
     links = []
-    while between and between[-1].lower in _LINKS:
+    while between and between[-1].lower in _LINKS | _CHATTER:
         links.append(between.pop().lower)
-    last.rest, clause.link = between, next(iter(links), "")
-    if clause.subject:
-        return
-    if clause.link in ("and", "but", ","):
+    last.rest, clause.link = between, next((link for link in links if link in _LINKS), "")
+    is_still_within = last.link in SUBORDINATES and clause.link in ("and", "or") and "," not in links
+    if is_still_within or (clause.link == "that" and _SUPPOSES.search(shape_of(between[-3:]) + " ".join(links))):
+        clause.link = "if"
+    elif not clause.subject and clause.link in ("and", "but", ",") and last.link not in ("that", "which", "who"):
         clause.subject, clause.front = last.subject, last.front
-        if len(clause.group) == 1 and clause.group[0].tag in ("VB", "VBP") and last.helpers:
+        if len(clause.group) == 1 and clause.group[0].tag in ("VB", "VBP"):  # "must pack and deliver"
             clause.group = [*last.group[:-1], *clause.group]
-    elif clause.link in ("which", "who", "that") and between and between[-1].kind == Kind.NAME:
-        clause.subject, clause.link = between[-1:], "and"
 
 
 def _subject_start(gap: list[Word], *, is_first: bool) -> int:
-    links = [at + 1 for at, word in enumerate(gap) if word.lower in _LINKS]
-    parsed = [at for at, word in enumerate(gap) if word.begins_subject]
-    if is_first:
-        links = [at for at in links if at == 1 or gap[at - 1].lower not in ("and", "or", "after", "before", "as")]
-    if not is_first and not links:
-        return parsed[-1] if parsed else len(gap)
+    inner = ("and", "or", "after", "before", "as") if is_first else ()
+    links = [
+        at + 1 for at, word in enumerate(gap) if word.lower in _LINKS | _CHATTER and not (at and word.lower in inner)
+    ]
     start = links[-1] if links else 0
-    is_fronted = start < len(gap) and (gap[start].tag in ("IN", "RB", "UH", "VBG") or gap[start].kind == Kind.DATE)
+    parsed = [at for at, word in enumerate(gap) if word.begins_subject and at > start]
+    if not is_first:
+        return parsed[-1] if parsed else start if links or nth(gap, 0).begins_subject else len(gap)
     is_dated = any(word.kind in (Kind.DATE, Kind.DAY) or word.dep == "npadvmod" for word in gap[start:])
-    later = [at for at in parsed if at > start]
-    return later[-1] if later and (is_fronted or is_dated or not is_first) else start
+    return parsed[-1] if parsed and (is_dated or nth(gap, start).tag in ("IN", "RB", "UH", "VBG", "MD")) else start
 
 
-def _groups(words: list[Word], *, is_forced: bool = False) -> list[tuple[int, int]]:
-    groups: list[tuple[int, int]] = []
-    at = 0
-    while at < len(words):
-        if not (_could_be_verb(words, at) if is_forced else _is_finite(words, at, bool(groups))):
-            at += 1
-            continue
-        start, end = at, _end_of_group(words, at)
-        while start > (groups[-1][1] if groups else 0) and _is_adverb(words[start - 1]):
-            start -= 1
-        groups.append((start, end))
-        if is_forced:
-            break
-        at = end
-    return groups
+def _order(words: list[Word]) -> Clause | None:
+    comma = find(words, lambda word: word.lower == ",")
+    front = words[: comma + 1] if comma < len(words) and words[0].tag == "IN" else []
+    at = len(front) + find(words[len(front) :], lambda word: word.lower not in ("please", "kindly", "always"))
+    is_order = nth(words, at).lower in _ORDERS and not verb_groups(words) and nth(words, at + 1).lower != ":"
+    return Clause([], words[at].lower, words[at + 1 :], front=front, link=ORDER) if is_order else None
 
 
-def _is_adverb(word: Word) -> bool:
-    return word.lower in _ADVERBS or (word.tag == "RB" and not word.kind and word.lower not in _LINKS)
-
-
-def _is_finite(words: list[Word], at: int, is_later: bool) -> bool:
-    word, last = words[at], words[max(at - 1, 0)]
-    if word.kind or not at or last.tag in ("TO", "POS", "PRP$") or last.lower in ("a", "an", "the"):
-        return False
-    if word.tag in ("VBZ", "VBP", "VBD", "MD"):
-        return word.dep not in ("amod", "acl", "compound", "case") or word.lower in _HELPERS - {"'s"}
-    is_joined = is_later and last.lower in ("and", "but") and at + 1 < len(words)
-    is_valued = is_joined and (words[at + 1].kind in TYPED or words[at + 1].lower in ("a", "an", "the"))
-    return (is_joined and word.tag == "VB" and word.dep == "conj") or (is_valued and _could_be_verb(words, at))
-
-
-def _could_be_verb(words: list[Word], at: int) -> bool:
-    """The tagger takes "costs", "ships" and "totals" for nouns. A sentence with no verb gets a second look."""
-    word = words[at]
-    if word.kind or not 0 < at < len(words) - 1 or words[at - 1].tag in ("DT", "IN", "TO", "POS", "PRP$", ":"):
-        return False
-    is_plural = words[at - 1].tag == "NNS" or words[at - 1].lower in ("we", "they")
-    stem = word.lower if is_plural and word.lower in KNOWN else word.lemma if word.lower != word.lemma else ""
-    stem = stem if stem in KNOWN or not word.lower.endswith("s") else word.lower[:-1]
-    if stem not in KNOWN or word.tag == "VBG" or words[at + 1].lower in (":", "=", "of"):
-        return False
-    word.lemma, word.tag = stem, "VBD" if word.lower.endswith("ed") else "VBZ"
-    return True
-
-
-def _end_of_group(words: list[Word], at: int) -> int:
-    while True:
-        word, following = words[at], at + 1
-        while following < len(words) and _is_adverb(words[following]) and f"be {words[following].lower}" not in KNOWN:
-            following += 1
-        if following == len(words) or words[following].kind:
-            return at + 1
-        then = words[following]
-        if then.lower == "to" and word.lemma in _BEFORE_TO and following + 1 < len(words):
-            if words[following + 1].kind or words[following + 1].tag not in ("VB", "VBP", "RB"):
-                return at + 1
-            following += 1
-        elif not _leads_to(word, then):
-            return at + 1
-        at = following
-
-
-def _leads_to(word: Word, then: Word) -> bool:
-    if word.lower in _BE or word.lemma in ("remain", "fall", "stay"):
-        is_gone = word.lower == "'s" and then.lower in ("gone", "got")
-        return then.tag in ("VBN", "VBG", "VBD") or f"be {then.lower}" in KNOWN or then.lower in _BEFORE_TO or is_gone
-    if word.lemma == "have":
-        return then.tag in ("VBN", "VBD") and then.dep != "amod"
-    if word.lower in _HELPERS:
-        return then.tag.startswith("VB") or then.lower in KNOWN
-    return word.lemma in _BEFORE_ING and then.lower.endswith("ing")
-
-
-def _verb_of(group: list[Word]) -> str:
-    verb = group[-1]
-    if verb.lower in _BE or verb.lemma in ("remain", "stay", "equal"):
-        return "be"
-    is_after_be = any(word.lower in _BE or word.lemma in ("remain", "fall", "stay") for word in group[-3:-1])
-    is_active = verb.tag == "VBG" or (len(group) > 1 and group[-2].lower == "to") or verb.lower in ("gone", "got")
-    return f"be {verb.lower}" if is_after_be and not is_active else verb.lemma
-
-
-def _without_verb(words: list[Word]) -> list[Clause]:
-    """An order, or a label and its value."""
-    first = next((at for at, word in enumerate(words) if word.lower not in ("please", "kindly", "always")), 0)
-    for at, word in enumerate(words):
-        if word.lower in (":", "=") and at:
-            return [Clause(words[:at], "be", words[at + 1 :])]
-    verb = words[first].lower if words else ""
-    is_order = (verb, "to") in SENSES or verb in ("use", "make", "send", "email", "direct")
-    return [Clause([], verb, words[first + 1 :], link="please")] if is_order else []
+def _labelled(words: list[Word]) -> list[Clause]:
+    """With no verb: "Room rate = $145", "Lead time 10 weeks"."""
+    at = find(words, lambda word: word.lower in (":", "="))
+    if at < len(words):
+        return [Clause(words[:at], "be", words[at + 1 :])]
+    at = find(words, lambda word: word.kind in TYPED)
+    is_label = any(is_among(word.lower, ATTRIBUTES) for word in words[:at]) and nth(words, at - 1).tag.startswith("NN")
+    return [Clause(words[:at], "be", words[at:])] if is_label and words[0].tag != "VB" else []

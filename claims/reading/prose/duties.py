@@ -4,8 +4,8 @@ import re
 
 from claims.reading.prose.clauses import Clause
 from claims.reading.prose.facts import Fact
-from claims.reading.prose.phrases import is_nominal, phrase_in, slots_in, up_to_preposition
-from claims.reading.prose.words import AMOUNTS, Kind, Word, joined
+from claims.reading.prose.phrases import after, is_nominal, phrase_in, slots_in, up_to_preposition
+from claims.reading.prose.words import AMOUNTS, Kind, Word, find, first_of, joined, nth, shape_of, text_of
 from claims.rules.states import Mode
 from documents.wording import vocabulary
 
@@ -13,84 +13,97 @@ _OWED = re.compile(
     r"\b(?:must|shall|(?:ha(?:s|ve)|needs?|required|obliged|obligated|agree[sd]?|undert(?:akes?|aken|ook)|committed"
     r"|promised|due) to)\b"
 )
-_RELEASED = re.compile(r"no longer|not (?:have|need|required|obliged)")
+_NEVER_OWED = re.compile(r"\bnot (?:be )?(?:have|need|required|obliged|obligated|agree|due|commit)")
+_PERFECT = re.compile(r"ha(?:s|ve)(?: now| already)?(?: been)?")
 # "The fee shall be $5" and "This Agreement shall commence" oblige nobody.
-_STATES = vocabulary(
+_NO_DEEDS = vocabulary(
     "be have mean apply survive remain continue commence expire constitute include prevail govern end begin start"
-    " terminate last become affect limit"
+    " last become affect limit acquire owe"
 )
-_NO_PARTY = vocabulary("agreement terms section clause contract policy you your user users services service content")
-_MET = vocabulary("pay submit return sign complete settle repay lodge file provide send deliver renew")
+_MET = vocabulary("pay submit return sign complete settle repay lodge file deliver renew")
+_GIVES = vocabulary("pay notify give send reimburse refund repay inform provide indemnify supply")
 _LONGEST_DEED = 200
 
 
 def read_duty(clause: Clause) -> list[Fact]:
-    subject = phrase_in(clause.subject)
-    is_owed = bool(_OWED.search(clause.helpers))
-    if clause.is_passive:
-        return _passive(clause, is_owed=is_owed)
-    if not subject or not subject.owner or subject.words or not subject.is_named or not clause.group:
+    helpers = clause.helpers
+    mode = Mode.DROPPED if "no longer" in helpers else Mode.OWED
+    if clause.lemma != "owe" and not _OWED.search(helpers):
+        mode = Mode.DONE
+    if _NEVER_OWED.search(helpers) or not clause.group:
         return []
-    if subject.owner.text.lower().split()[-1] in _NO_PARTY or clause.lemma in _STATES:
+    if clause.is_passive:
+        return _passive(clause, mode)
+    subject = phrase_in(clause.subject)
+    if not subject or not subject.owner or subject.words or not subject.is_named:
         return []
     if clause.lemma == "owe":
-        return _debt(subject.owner, clause)
-    direct = _object_of(clause.rest)
-    is_met = clause.lemma in _MET and bool(direct) and re.match(r"(?:has|have)\b(?!.*\bnot\b)", clause.helpers)
-    if not is_owed and not is_met:
+        return _debt(subject.owner, clause, mode)
+    things = _object_of(clause.rest)
+    if clause.lemma in _NO_DEEDS or not things or nth(clause.rest, 0).lower == "no" or not _is_duty(clause, mode):
         return []
-    mode = Mode.DONE if not is_owed else Mode.DROPPED if _RELEASED.search(clause.helpers) else Mode.OWED
-    bans = [word for word in clause.group if word.lower in ("not", "never") and mode == Mode.OWED]
-    attribute = " ".join([*("not" for _ in bans[:1]), clause.lemma, *(word.text for word in direct)])
-    return [_duty(subject.owner, attribute, [*bans[:1], clause.group[-1], *clause.rest], clause, mode)]
+    bans = [word for word in clause.group if word.lower in ("not", "never")][:1]
+    wording = f"{'not ' * len(bans)}{clause.lemma} {text_of(things)}"
+    return [_duty(subject.owner, wording, [*bans, clause.group[-1], *clause.rest], clause, mode)]
 
 
-def _debt(debtor: Word, clause: Clause) -> list[Fact]:
-    if not any(word.kind in AMOUNTS for word in clause.rest):
-        return []
+def _is_duty(clause: Clause, mode: Mode) -> bool:
+    return mode != Mode.DONE or (clause.lemma in _MET and bool(_PERFECT.fullmatch(clause.helpers)))
+
+
+def _debt(debtor: Word, clause: Clause, mode: Mode) -> list[Fact]:
     creditor = next((word for word in clause.rest if word.kind == Kind.NAME or word.lower == "us"), None)
-    invoice = next((f"invoice {word.text}" for word in clause.rest if word.kind == Kind.CODE), "amount owed")
-    mode = Mode.DROPPED if {"not", "longer"} & set(clause.helpers.split()) else Mode.OWED
-    fact = _duty(debtor, f"pay {invoice}", [clause.group[-1], *clause.rest], clause, mode)
+    invoice, things = first_of(clause.rest, Kind.CODE), _object_of(clause.rest[nth(clause.rest, 0) is creditor :])
+    if "not" in clause.helpers or not things or nth(clause.rest, 0).lower in ("its", "their", "much"):
+        return []
+    wording = "pay amount owed" if first_of(clause.rest, Kind.MONEY) else f"provide {text_of(things)}"
+    fact = _duty(
+        debtor, f"pay invoice {invoice.text}" if invoice else wording, clause.group[-1:] + clause.rest, clause, mode
+    )
     fact.owed_to = creditor
     return [fact]
 
 
-def _passive(clause: Clause, *, is_owed: bool) -> list[Fact]:
-    """ "Reports must be submitted by X", "X's late fee was waived"."""
+def _passive(clause: Clause, mode: Mode) -> list[Fact]:
+    """As in "Reports must be submitted by X" and "X's late fee was waived"."""
     agents = (phrase_in(up_to_preposition(words)) for by, words in slots_in(clause.rest) if by == "by")
     debtor = next((agent.owner for agent in agents if agent and agent.is_named and not agent.words), None)
-    subject = phrase_in(clause.subject)
-    verb, things, mode = clause.lemma, _object_of(clause.subject), Mode.OWED if is_owed else Mode.DONE
-    if verb == "waive" and subject and subject.is_named and subject.words:
+    subject, verb, things = phrase_in(clause.subject), clause.lemma, _object_of(clause.subject)
+    if verb == "waive" and subject and subject.is_named and "will" not in clause.helpers:
         debtor, verb, things, mode = subject.owner, "pay", subject.words, Mode.DROPPED
-    elif not is_owed and not (verb in _MET and re.match(r"(?:has|have) been", clause.helpers)):
+    if not debtor or not things or "not" in clause.helpers or verb in _NO_DEEDS or not _is_duty(clause, mode):
         return []
-    if not debtor or not things or "not" in clause.helpers.split():
-        return []
-    attribute = " ".join([verb, *(word.text for word in things)])
-    return [_duty(debtor, attribute, [*clause.subject, *clause.group, *clause.rest], clause, mode)]
+    return [_duty(debtor, f"{verb} {text_of(things)}", [*clause.subject, *clause.group, *clause.rest], clause, mode)]
 
 
 def _object_of(words: list[Word]) -> list[Word]:
     """The few words that tell this deed from the party's others."""
-    words = words[1:] if words and words[0].tag in ("IN", "RP", "TO") else words
-    direct = up_to_preposition(words)
-    direct = direct[: next((at for at, word in enumerate(direct) if at and word.tag in ("CC", "WDT", "VBG")), None)]
-    nouns = [word for word in direct if (is_nominal(word) and word.tag != "VBN") or word.kind == Kind.CODE]
-    if any(word.lower == "of" for word in direct) and len(nouns) > 2:
-        nouns = nouns[:3] if nouns[0].lower not in ("copy", "copies") else nouns[1:]
-    return nouns[-2:] or [word for word in direct if word.kind in AMOUNTS | {Kind.NAME}][:1]
-
-
-def _duty(debtor: Word, attribute: str, deed: list[Word], clause: Clause, mode: Mode) -> Fact:
-    deed = [word for word in deed if word.end - deed[0].start <= _LONGEST_DEED] or deed[:1]
-    slots = [(start, words[words[0].lower == "the" :][:1]) for start, words in slots_in(clause.rest) if words]
-    firsts = [(start, words[0]) for start, words in slots if words]
-    due = next(
-        (word for start, word in firsts if word.kind == Kind.DATE and start in ("by", "before", "on", "than")), None
+    direct = up_to_preposition(words[nth(words, 0).tag in ("IN", "RP", "TO") :])
+    direct = direct[: 1 + find(direct[1:], lambda word: word.tag in ("CC", "WDT", "VBG") or word.lower == "that")]
+    if direct and direct[0].tag == "CC":
+        return []
+    of = find(direct, lambda word: word.lower == "of")
+    direct = (
+        direct[of + 1 :]
+        if nth(direct, of - 1).lower in ("copy", "copies") or of == 1 and direct[0].kind
+        else direct[:of]
     )
-    creditors = (word for start, word in firsts if start in ("to", "") and word.kind == Kind.NAME)
-    is_given = clause.lemma in ("pay", "notify", "give", "send", "reimburse", "refund", "repay", "inform", "provide")
-    creditor = next((word for word in creditors if is_given or word not in clause.rest[:2]), None)
-    return Fact(debtor, attribute, [joined(deed, Kind.THING)], mode=mode, owed_to=creditor, due=due)
+    nouns = [word for word in direct if (is_nominal(word) and word.tag not in ("VBN", "JJ")) or word.kind == Kind.CODE]
+    kinds = [
+        word for word in direct if is_nominal(word) and word.tag == "JJ" and nouns and word.start < nouns[-1].start
+    ]
+    named = sorted(nouns + (kinds if len(nouns) == 1 else []), key=lambda word: word.start)
+    return named[-2:] or [word for word in direct if word.kind in AMOUNTS | {Kind.NAME}][-1:]
+
+
+def _duty(debtor: Word, wording: str, deed: list[Word], clause: Clause, mode: Mode) -> Fact:
+    deed = [word for word in deed if word.end - deed[0].start <= _LONGEST_DEED] or deed[:1]
+    dues = (words[0] for word, words in slots_in(clause.rest) if words and word in ("by", "before", "on", "than"))
+    due = first_of(list(dues), Kind.DATE)
+    told = (
+        clause.rest
+        if clause.lemma in _GIVES and shape_of(clause.rest[:2]).count("<name>")
+        else after(clause.rest, "to")
+    )
+    creditor = first_of(told[: 1 + (nth(told, 0).lower == "the")], Kind.NAME)
+    return Fact(debtor, wording, [joined(deed, Kind.THING)], mode=mode, owed_to=creditor, due=due)

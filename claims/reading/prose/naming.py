@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 
-from claims.reading.prose.words import Kind, Word, joined
+from claims.reading.prose.lexer import split
+from claims.reading.prose.nouns import ATTRIBUTES, DEFINED_TERMS, NAMED_THINGS, PARTIES, ROLES, is_among
+from claims.reading.prose.words import Kind, Word, joined, nth
 from claims.rules.names import without_legal_suffix
 from claims.rules.words import COMMON
 from documents.wording import vocabulary
@@ -10,39 +12,47 @@ from documents.wording import vocabulary
 IsCommon = Callable[[str], bool]
 
 _NEVER_BEGINS = COMMON | vocabulary(
-    "after all also although any apparently ask because before both but call contact currently dear during each effective"
-    " either email every following fyi he hello her here hey hi his however if just last later meanwhile meet most neither"
-    " next no nor not note now ok okay once only pay per please plus previously reminder see send she since so some"
-    " sorry starting thank thanks then there these they those today tomorrow try under unless unlike until use via visit"
-    " were whether while why yes yesterday btw re ps nb would should could had"
+    "after all also although any apparently ask because before both but call contact currently dear during each either"
+    " effective email every following fyi he hello her here hey hi his however if just last later meanwhile meet most"
+    " neither next no nor not note now ok okay once only pay per please plus previously reminder see send she since so"
+    " some sorry starting thank thanks then there these they those today tomorrow try under unless unlike until use via"
+    " visit were whether while why yes yesterday btw re ps nb would should could had let everyone nobody"
 )
-_WITHIN = vocabulary("& of de del della da di du van von der den la le al bin y")
-_ABBREVIATED = vocabulary("co pty ltd inc corp st dr mr mrs ms prof bros pte mt jr")
 # In capitals, and still no names.
 _ACRONYMS = vocabulary(
-    "ceo cfo cto coo cio ciso cmo vp md gm hr it ap ar qa pr abn acn vat gst ein id url api sla moq po eta hq faq sku bsb"
+    "ceo cfo cto coo cio ciso cmo vp md gm hr ap ar qa pr abn acn vat gst ein id url api sla moq po eta hq faq sku bsb"
     " iban swift bic pin ip dpo rrp nda ssid wi-fi wifi i"
+)
+_WITHIN = vocabulary("& de del della da di du van von der den la le al bin y")
+_ABBREVIATED = vocabulary("co pty st dr mr mrs ms prof bros pte mt")
+_TAKES_OF = vocabulary(
+    "bank university college institute school department ministry state states republic kingdom church museum chamber"
+    " house society board council association court office academy"
+)
+_NUMBERED = vocabulary("invoice order ticket quote contract policy case account po version")
+_ACTS = vocabulary(
+    "charges offers accepts integrates supports supplies sells employs provides bills delivers ships operates owes"
+    " manufactures stores retains uses owns"
 )
 
 
-def with_names(words: list[Word], is_common: IsCommon, *, opens_at: int = 0) -> list[Word]:
-    """Each run of capitalised words becomes one word. A bullet after its lead opens a sentence, at `opens_at`."""
+def words_in(text: str, is_common: IsCommon, *, opens_at: int = 0) -> list[Word]:
+    """Each run of capitalised words is one word. A bullet that follows its lead opens a sentence, at `opens_at`."""
+    words = split(text)
     found: list[Word] = []
     at = 0
     while at < len(words):
-        is_first = not found or found[-1].lower in (":", '"', "“", ">", "*") or words[at].start == opens_at
+        before = nth(words, at - 1).lower
+        is_first = not at or before in (":", '"', "“", ">", "*", ")", ".") or words[at].start == opens_at
         end = _end_of_run(words, at)
-        if end > at and not _is_ordinary(words[at:end], is_common, is_first=is_first):
-            found.append(joined(words[at:end], Kind.NAME))
-            at = end
-        else:
+        if end == at or not _is_name(words[at:end], nth(words, end), is_common, is_first=is_first):
             found.append(words[at])
             at += 1
+            continue
+        end += before in ("the", "our", "each") and nth(words, end).lower in NAMED_THINGS
+        found.append(joined(words[at:end], Kind.NAME))
+        at = end
     return found
-
-
-def is_acronym(word: Word) -> bool:
-    return word.lower in _ACRONYMS
 
 
 def looks_personal(name: str, is_common: IsCommon) -> bool:
@@ -52,56 +62,64 @@ def looks_personal(name: str, is_common: IsCommon) -> bool:
 
 
 def _is_capitalised(word: Word) -> bool:
-    return not word.kind and word.text[0].isalpha() and (not word.text.islower()) and word.lower != "i"
+    return not word.kind and word.text[:1].isalpha() and not word.text.islower() and word.lower != "i"
 
 
 def _end_of_run(words: list[Word], start: int) -> int:
-    end = start
-    while end < len(words):
-        if _is_capitalised(words[end]):
-            if end > start and words[end].lower in _ACRONYMS - {"it"} and not _capital_at(words, end + 1):
-                break
-        elif end == start or not _continues(words, start, end):
-            break
+    is_model = words[start].kind == Kind.CODE and words[start].text[0].isupper()  # TX-40 Palletiser
+    if not _is_capitalised(nth(words, start + is_model)):
+        return start
+    end = start + 1
+    while _continues(words, start, end):
         end += 1
     return end
 
 
-def _capital_at(words: list[Word], at: int) -> bool:
-    return at < len(words) and _is_capitalised(words[at])
-
-
 def _continues(words: list[Word], start: int, at: int) -> bool:
-    word, last, goes_on = words[at], words[at - 1], _capital_at(words, at + 1)
+    word, last, following = nth(words, at), words[at - 1], nth(words, at + 1)
+    goes_on = _is_capitalised(following)
+    if _is_capitalised(word):
+        return word.lower not in _ACRONYMS or goes_on
     if word.lower == ".":
-        return (last.lower in _ABBREVIATED or len(last.lower) == 1) and at + 1 < len(words)
+        is_suffix = without_legal_suffix(f"Name {last.text}") == "Name" and not goes_on
+        return bool(following.text) and (last.lower in _ABBREVIATED or len(last.lower) == 1 or is_suffix)
     if word.lower == ",":
-        suffixed = f"Name, {words[at + 1].text}" if goes_on else ""
-        return without_legal_suffix(suffixed) != suffixed
+        return goes_on and without_legal_suffix(f"Name, {following.text}") == "Name"
     if word.lower == "'s":  # St Aldric's College, but not Harlow's Managing Director
-        return goes_on and words[start].lower in ("st", "saint", "king", "queen", "children", "women")
-    if word.lower == "of":  # Bank of Kelso, but not Director of Harlow Freight
-        return goes_on and last.lower in _HEADS_A_NAME
-    if word.kind in (Kind.NUMBER, Kind.CODE):  # Pier 6
-        is_counted = at + 1 < len(words) and words[at + 1].lower.endswith("s") and at - start > 1
+        return goes_on and words[start].lower in ("st", "saint", "king", "queen", "children", "women", "lady")
+    if word.lower == "of":  # Bank of Kelso, but not Director of Harlow Freight or Mei Tanaka of Harlow Freight
+        is_title = last.lower in ROLES | _ACRONYMS or is_among(last.lower, ATTRIBUTES)
+        is_short = at - start == 1 + (words[start].lower == "the") and start > 0
+        return goes_on and (last.lower in _TAKES_OF or (is_short and not is_title))
+    if word.lower == "and":
+        return goes_on and at - start == 1 and nth(words, at + 2).text in ("Committee", "Board", "Council", "Team")
+    if word.kind == Kind.CODE:  # Corvin X2, but Invoice INV-42 is known by its number
+        return word.text[0].isupper() and not last.kind and last.lower not in _NUMBERED
+    if word.kind == Kind.NUMBER:  # Pier 6, but not "gave Harlow Freight 6 pallets"
+        is_counted = following.lower.endswith("s") and following.lower not in ("is", "has", "was") and at - start > 1
         return not last.kind and word.text[0].isdigit() and len(word.text) <= 5 and not is_counted
-    return word.lower in _WITHIN and (goes_on or words[min(at + 1, len(words) - 1)].lower in _WITHIN - {word.lower})
+    return word.lower in _WITHIN and (goes_on or following.lower in _WITHIN - {word.lower})
 
 
-_HEADS_A_NAME = vocabulary(
-    "bank university college institute school department ministry city state states republic kingdom church museum"
-    " house isle bay port society board council duke earl terms code court office county academy commonwealth"
-)
-
-
-def _is_ordinary(run: list[Word], is_common: IsCommon, *, is_first: bool) -> bool:
-    """Whether the run's first word is no part of a name."""
-    first = run[0].lower
+def _is_name(run: list[Word], following: Word, is_common: IsCommon, *, is_first: bool) -> bool:
+    first, last = run[0].lower, run[-1].lower
     if first in _ACRONYMS:
-        return len(run) == 1 or run[1].lower in _ACRONYMS | {"of"} or first == "i"
-    if not is_first or (run[0].text.isupper() and len(first) > 1 and first not in _NEVER_BEGINS):
+        return len(run) > 1 and run[1].lower not in _ACRONYMS
+    if is_first and first in _NEVER_BEGINS and not (run[0].text.isupper() and len(run) > 1 < len(first)):
         return False
-    if len(run) == 1:
-        return first in _NEVER_BEGINS or is_common(first)
-    is_verb = first.endswith("ed") and first not in ("united", "allied", "advanced", "red") and len(first) > 5
-    return first in _NEVER_BEGINS or (is_verb and len(run) > 2 and is_common(first))
+    if _is_defined_term(run, is_common):
+        return False
+    if not is_first or not first or (run[0].text.isupper() and len(first) > 1):
+        return True
+    if len(run) > 1:  # "Chased Lunewood Interiors again"
+        return not (len(run) > 2 and len(first) > 5 and first.endswith("ed") and first not in ("united", "advanced"))
+    # Stripe and Slack are in the dictionary, but only a name acts or owns with no article before it.
+    is_bare_noun = not last.endswith(("s", "ing", "ion", "ment")) and last not in ATTRIBUTES | PARTIES | {"staff"}
+    acts = is_bare_noun and following.lower in _ACTS | {"'s"}
+    return acts or not is_common(first) or (first in PARTIES and following.lower in ("must", "shall", "agrees"))
+
+
+def _is_defined_term(run: list[Word], is_common: IsCommon) -> bool:
+    last = run[-1].lower
+    is_term = last in DEFINED_TERMS or (last.endswith("s") and len(run) == 1 and last[:-1] in DEFINED_TERMS | PARTIES)
+    return is_term and len(run) <= 2 and all(is_common(word.lower) for word in run)

@@ -1,11 +1,13 @@
 """spaCy's tags and parse, on sentences whose names and values are swapped for ones that it knows well."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from claims.reading.prose.words import Kind, Word
+from documents.wording import vocabulary
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -32,18 +34,29 @@ _STAND_INS = {
     Kind.PHONE: "30",
     Kind.CODE: "B",
 }
-_ENDINGS = (
-    ("", ""),
-    ("s", ""),
-    ("es", ""),
-    ("ies", "y"),
-    ("ed", ""),
-    ("ed", "e"),
-    ("ing", ""),
-    ("ing", "e"),
-    ("ly", ""),
+_ENDINGS = (("", ""), ("s", ""), ("es", ""), ("ies", "y"))
+_VERB_ENDINGS = (("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"))
+_ABSTRACT = (
+    "ion",
+    "ment",
+    "ing",
+    "ity",
+    "ness",
+    "ance",
+    "ence",
+    "age",
+    "ure",
+    "ware",
+    "ship",
+    "ics",
+    "cy",
+    "ery",
+    "al",
 )
-_NEWER_WORDS = "onboarding offboarding login signup uptime webhook webinar timesheet helpdesk chargeback wifi app"
+_NEWER_WORDS = vocabulary(
+    "onboarding offboarding login signup uptime downtime webhook webinar timesheet helpdesk chargeback wifi app"
+    " headcount cutoff overtime throughput bandwidth checkout timeout data payroll postcode"
+)
 _BATCH = 128
 
 
@@ -51,20 +64,25 @@ class Parser:
     def __init__(self, language: "Language") -> None:
         self._language = language
         lookups = language.get_pipe("lemmatizer").lookups  # type: ignore[attr-defined]
-        tables = [*lookups.get_table("lemma_index").values(), *lookups.get_table("lemma_exc").values()]
-        self._dictionary = frozenset(language.Defaults.stop_words).union(_NEWER_WORDS.split(), *tables)
+        index, irregular, seen = (
+            lookups.get_table("lemma_index"),
+            lookups.get_table("lemma_exc"),
+            language.vocab.strings,
+        )
+        # The index has "canada" among its nouns. A common noun is abstract, or was seen in the plural.
+        nouns = (noun for noun in index["noun"] if noun.endswith(_ABSTRACT) or _plural(noun) in seen)
+        others = (index["verb"], index["adj"], index["adv"], *irregular.values(), language.Defaults.stop_words)
+        self._verbs = frozenset(index["verb"])
+        self._dictionary = _NEWER_WORDS.union(nouns, *others)
 
     def is_common(self, word: str) -> bool:
-        """Whether a lower-case word is in the lemmatizer's dictionary."""
+        """Whether a lower-case word is an ordinary one, by the lemmatizer's dictionary."""
         return all(
-            any(
-                part.endswith(ending) and part.removesuffix(ending) + stem in self._dictionary
-                for ending, stem in _ENDINGS
-            )
+            _has_stem(part, _ENDINGS, self._dictionary) or _has_stem(part, _VERB_ENDINGS, self._verbs)
             for part in word.split("-")
         )
 
-    def tag(self, sentences: Sequence[list[Word]]) -> Iterator[list[Word]]:
+    def tag(self, sentences: Sequence[list[Word]]) -> None:
         parsed = self._language.pipe(map(self._doc_of, sentences), batch_size=_BATCH)
         for words, doc in zip(sentences, parsed, strict=True):
             owners = [word for word in words for _ in _tokens_of(word)]
@@ -72,7 +90,6 @@ class Parser:
                 word.tag, word.dep, word.lemma = token.tag_, token.dep_, "" if word.kind else token.lemma_.lower()
                 if word.dep in ("nsubj", "nsubjpass", "expl"):
                     owners[token.left_edge.i].begins_subject = True
-            yield words
 
     def _doc_of(self, words: list[Word]) -> "Doc":
         from spacy.tokens import Doc
@@ -81,10 +98,21 @@ class Parser:
         return Doc(self._language.vocab, tokens, sent_starts=[at == 0 for at in range(len(tokens))])
 
 
+def _plural(noun: str) -> str:
+    return (
+        f"{noun[:-1]}ies" if re.search("[^aeiou]y$", noun) else noun + ("es" if noun.endswith(("s", "h", "x")) else "s")
+    )
+
+
+def _has_stem(word: str, endings: Sequence[tuple[str, str]], stems: frozenset[str]) -> bool:
+    return any(word.endswith(ending) and word.removesuffix(ending) + stem in stems for ending, stem in endings)
+
+
 def _tokens_of(word: Word) -> list[str]:
     if word.kind:
         return _STAND_INS[word.kind].split()
-    return [word.text if word.text.lower() == word.lower else word.lower]
+    is_kept = word.text.lower() == word.lower and (word.start == 0 or word.text.isupper())
+    return [word.text if is_kept else word.lower]
 
 
 @cache

@@ -1,194 +1,81 @@
-"""From a document's sentences to candidates."""
+"""Chooses the sentences to parse, and the rules for each clause."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 
-from claims.reading.candidates import Candidate, Change, Duty
-from claims.reading.fields import is_reading
+from claims.reading.candidates import Candidate
 from claims.reading.frames import Frame
-from claims.reading.prose import bearings
-from claims.reading.prose.actions import read_action, read_order
-from claims.reading.prose.clauses import Clause, clauses_of
-from claims.reading.prose.copulas import read_change, read_copula, read_succession
+from claims.reading.prose.actions import read_action
+from claims.reading.prose.bearings import is_asserted
+from claims.reading.prose.changes import read_change, read_succession
+from claims.reading.prose.clauses import ORDER, Clause, clauses_of
+from claims.reading.prose.copulas import read_copula
 from claims.reading.prose.duties import read_duty
-from claims.reading.prose.facts import Fact, attribute_of
-from claims.reading.prose.naming import with_names
+from claims.reading.prose.facts import Fact
+from claims.reading.prose.naming import words_in
+from claims.reading.prose.orders import read_order
 from claims.reading.prose.parser import Parser
-from claims.reading.prose.subjects import LONGEST_SENTENCE, Subjects
-from claims.reading.prose.verbs import CHANGES
-from claims.reading.prose.words import Kind, Word, split
-from claims.rules.names import Mention
-from claims.rules.states import Bearing, Listing
-from claims.rules.values import Value, absent, as_text, typed
+from claims.reading.prose.phrases import phrase_in
+from claims.reading.prose.statements import Sentence, candidates_of
+from claims.reading.prose.subjects import LONGEST_SENTENCE, Subjects, is_quoted
+from claims.reading.prose.words import shape_of
+from claims.rules.states import Bearing
 from documents.outline import PROSE, Form, Outline, Segment
-from documents.scan import has_marker
-from documents.wording import phrase_of, vocabulary
 
+# With no name and no typed value, a sentence needs one of these to say whose fact it is.
+_PARTICULAR = re.compile(r"(?i)\b(?:we|our|its?|they|their|he|she|his|her|no|not|accepted|paid|made)\b|^(?:the|this) ")
 _FOLLOWING = re.compile(r"(?: (?:any of |all of )?the following(?: \w+){0,3}| as follows)?:$")
-_BANK_DETAILS = re.compile(
-    r"\b(?:bsb|iban|swift|bic|sort code|routing|pay ?id|bank(?:ing)? (?:details|account))\b|^account (?:number|details|no)$"
-)
-_AMBIGUOUS = vocabulary(
-    "fee price cost rate limit cap deadline duration period amount total contact charge threshold owner maximum minimum"
-)
-_NOT_ENTITIES = vocabulary("speaks language currency accepts type role status also_known_as trading_name name")
-_SPEAKS = re.compile(r"\b(?:we|our|its?|they|their|he|she|his|her|the|no|not|are|is)\b", re.IGNORECASE)
-_MOST_WORDS = 120
-
-
-@dataclass(frozen=True, slots=True)
-class _Sentence:
-    unit: Segment
-    words: list[Word]
-    offset: int = 0  # where the unit begins, when it is read after its lead
+_HAS_FOLLOWING = re.compile(r"(.{1,80}) (?:has|have|operates?|runs?|maintains?) the following (\w+(?: \w+)?):")
+_LABEL = re.compile(r"(?!We |It |They )(?:Our |The )?([\w-]+(?: [a-z-]+){0,3})(?<=s)(?<! is)(?<!ludes):")
+_AT_ONCE = 512  # sentences, so that memory does not grow with the document
 
 
 def read_prose(parser: Parser, outline: Outline, frames: Sequence[Frame], wanted: Collection[int]) -> list[Candidate]:
     units = [outline.units[index] for index in sorted(wanted) if outline.units[index].form in PROSE]
-    sentences = [sentence for unit in units for sentence in _sentences(parser, outline, unit)]
     candidates: list[Candidate] = []
-    for sentence, _ in zip(sentences, parser.tag([each.words for each in sentences]), strict=True):
-        unit = sentence.unit
-        if sentence.offset and candidates and candidates[-1].unit == unit.index:
-            continue  # the item spoke for itself
-        subjects = Subjects(parser, outline, frames[unit.part], unit)
-        for clause in filter(bearings.is_asserted, clauses_of(sentence.words)):
-            for fact in _facts(clause):
-                candidates += _candidates(sentence, clause, fact, subjects, is_quoted=_is_quoted(outline, unit))
+    for start in range(0, len(units), _AT_ONCE):
+        sentences = [each for unit in units[start : start + _AT_ONCE] for each in _sentences(parser, outline, unit)]
+        parser.tag([sentence.words for sentence in sentences])
+        for sentence in sentences:
+            spoke_for_itself = candidates and candidates[-1].unit == sentence.unit.index
+            if not spoke_for_itself:
+                candidates += _read(parser, outline, frames[sentence.unit.part], sentence)
     return candidates
 
 
-def _sentences(parser: Parser, outline: Outline, unit: Segment) -> Iterator[_Sentence]:
+def _sentences(parser: Parser, outline: Outline, unit: Segment) -> Iterator[Sentence]:
     """A bullet is read alone, and then as the end of its lead."""
     lead = outline.units[unit.lead].text if unit.form == Form.ITEM and unit.lead is not None else ""
-    if len(unit.text) + len(lead) > LONGEST_SENTENCE or unit.text.rstrip("\"'”’) ").endswith(("?", ":")):
+    if len(unit.text) > LONGEST_SENTENCE or unit.text.rstrip("\"'”’)! ").endswith(("?", ":")):
         return
-    opening = _FOLLOWING.sub("", lead)
-    is_label = (
-        not _SPEAKS.search(opening)
-        and opening.split()[-1:] == [word for word in opening.split()[-1:] if word.endswith("s")]
-        and not any(word[0].isupper() for word in opening.split()[1:])
-    )
-    for before in ["", *([f"{opening}{' are' * is_label} "] if opening else [])]:
-        words = with_names(split(before + unit.text), parser.is_common, opens_at=len(before))
-        could_hold_fact = any(word.kind for word in words) or _SPEAKS.search(before + unit.text)
-        if could_hold_fact and 3 <= len(words) <= _MOST_WORDS:
-            yield _Sentence(unit, words, len(before))
+    for before in ("", f"{_as_opening(lead)} ") if 0 < len(lead) < LONGEST_SENTENCE / 4 else ("",):
+        words = words_in(before + unit.text, parser.is_common, opens_at=len(before))
+        if len(words) > 2 and (any(word.kind for word in words) or _PARTICULAR.search(before + unit.text)):
+            yield Sentence(unit, words, lead=lead, offset=len(before))
 
 
-def _is_quoted(outline: Outline, unit: Segment) -> bool:
-    line = outline.text.rfind("\n", max(unit.start - 20 * LONGEST_SENTENCE, 0), unit.start) + 1
-    return outline.text.startswith(">", line)
+def _as_opening(lead: str) -> str:
+    if match := _HAS_FOLLOWING.fullmatch(lead):
+        return f"Our {match[2]} are" if match[1] == "We" else f"{match[1]}'s {match[2]} are"
+    if match := _LABEL.fullmatch(lead):
+        return f"The {match[1].lower()} are"
+    return _FOLLOWING.sub("", lead)
+
+
+def _read(parser: Parser, outline: Outline, frame: Frame, sentence: Sentence) -> Iterator[Candidate]:
+    subjects = Subjects(parser, outline, frame, sentence.unit, sentence.words)
+    for clause in filter(is_asserted, clauses_of(sentence.words)):
+        for fact in _facts(clause):
+            for candidate in candidates_of(sentence, clause, fact, subjects):
+                if is_quoted(outline, sentence.unit):
+                    candidate.bearing = candidate.bearing or Bearing.PAST
+                yield candidate
 
 
 def _facts(clause: Clause) -> list[Fact]:
-    if clause.link == "please":
+    if clause.link == ORDER:
         return read_order(clause)
-    if clause.verb == "be" and clause.subject and clause.subject[0].lower != "there":
-        return read_copula(clause)
-    changes = read_change(clause) if clause.lemma in CHANGES else []
-    return read_duty(clause) or changes or read_succession(clause) or read_action(clause)
-
-
-def _candidates(
-    sentence: _Sentence, clause: Clause, fact: Fact, subjects: Subjects, *, is_quoted: bool
-) -> Iterator[Candidate]:
-    owner = fact.owner or _fronted_name(clause)
-    subject, attribute = subjects.of(owner, sentence.words), attribute_of(fact.attribute)
-    if not subject or not attribute or _BANK_DETAILS.search(attribute):
-        return
-    since = bearings.effective_date(clause, fact)
-    effective_at = bearings.moment_of(since)
-    bearing = bearings.bearing_of(clause, fact, is_dated=effective_at is not None)
-    is_change = fact.is_change or (not fact.mode and (bearings.says_now(clause) or since is not None))
-    qualifiers = fact.qualifiers | _fronted_limit(clause)
-    if attribute in _AMBIGUOUS and not qualifiers and (topic := subjects.topic(subject)):
-        qualifiers = {"for": phrase_of(topic)}
-    is_part = fact.is_one_of_several or sentence.offset > 0
-    listing = (
-        Listing.WHOLE
-        if fact.mode
-        else Listing.PART
-        if is_part
-        else Listing.WHOLE
-        if len(fact.values) > 1
-        else Listing.ALONE
-    )
-    for word in fact.values:
-        named = subjects.of(word, sentence.words) if not word.kind and not fact.is_none else None
-        start = max(word.start, sentence.offset) if fact.mode else word.start
-        text = word.sentence[start : word.end]
-        if (
-            start < sentence.offset
-            or not text
-            or has_marker(text)
-            or "•" in text
-            or not (word.kind or named or fact.is_none)
-        ):
-            continue
-        is_entity = word.kind == Kind.NAME and attribute not in _NOT_ENTITIES
-        related = named or (Mention(name=text) if is_entity else None)
-        candidate = Candidate(
-            subject=subject,
-            attribute=attribute,
-            value=as_text(related.label, kind="entity") if related else _value_of(word, text, attribute),
-            unit=sentence.unit.index,
-            wording=fact.attribute.strip(),
-            leaves=(text,),
-            qualifiers=dict(qualifiers),
-            listing=listing,
-            related=related,
-            span=(start - sentence.offset, word.end - sentence.offset),
-            bearing=Bearing.PAST if is_quoted and not bearing else bearing,
-            change=Change(_value_of(fact.old, fact.old.text, attribute) if fact.old else None) if is_change else None,
-            effective_at=effective_at,
-            is_reading=is_reading(attribute, text),
-        )
-        if fact.mode:
-            owed_to = subjects.of(fact.owed_to, sentence.words) if fact.owed_to else None
-            candidate.duty = Duty(owed_to, bearings.moment_of(fact.due), fact.mode)
-        elif fact.is_none:
-            candidate.value = absent("none")
-        elif bearings.has_ended(clause) or bearings.is_denied(clause):
-            _deny(candidate, has_ended=bearings.has_ended(clause), is_single=not fact.is_one_of_several)
-        yield candidate
-
-
-def _value_of(word: Word, text: str, attribute: str) -> Value:
-    text = re.sub(r"(?<=day)s$", "", text) if word.kind == Kind.DAY and text[0].isupper() else text
-    if word.kind == Kind.DURATION:  # "a 30-day term" and "30 days' notice"
-        text = re.sub(
-            r"^(\d+)-(\w+)$", lambda match: f"{match[1]} {match[2]}{'s' * (match[1] != '1')}", text.rstrip("'’")
-        )
-    return typed(text, last_word=attribute.rpartition(" ")[2])
-
-
-def _deny(candidate: Candidate, *, has_ended: bool, is_single: bool) -> None:
-    denied = candidate.value
-    candidate.value = absent(f"{'no longer' if has_ended else 'not'} {denied.shown['text']}", of=denied)
-    candidate.change = Change(denied) if has_ended else None
-    candidate.listing, candidate.related, candidate.is_reading = Listing.PART, None, False
-    if is_single and not has_ended:
-        candidate.bearing = candidate.bearing or Bearing.ASIDE
-
-
-def _fronted_name(clause: Clause) -> Word | None:
-    """ "At Kelso Primary, the day ends at 3 pm"."""
-    front = [word for word in clause.front if word.lower not in ("the", ",")]
-    is_about = len(front) == 2 and (
-        front[0].lower in ("at", "for", "in", "under", "with", "re") or front[1].lower in ("-", ":", "–", "—")
-    )
-    return next((word for word in front if word.kind == Kind.NAME), None) if is_about else None
-
-
-def _fronted_limit(clause: Clause) -> dict[str, str]:
-    front = clause.front
-    if (
-        len(front) < 3
-        or front[0].lower not in ("for", "on", "during")
-        or _fronted_name(clause)
-        or front[1].kind == Kind.DATE
-    ):
-        return {}
-    return {"for": front[0].sentence[front[1].start : front[-1].end].rstrip(" ,")}
+    is_naming = clause.verb in ("be called", "be named") and (subject := phrase_in(clause.subject)) and subject.words
+    if is_naming or (clause.verb == "be" and shape_of(clause.subject) != "there"):
+        return read_copula(clause) or read_action(clause)
+    return read_duty(clause) or read_change(clause) or read_succession(clause) or read_action(clause)

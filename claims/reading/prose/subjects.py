@@ -2,64 +2,81 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from claims.reading.frames import Frame
-from claims.reading.prose.naming import IsCommon, looks_personal, with_names
+from claims.reading.prose.naming import IsCommon, looks_personal, words_in
+from claims.reading.prose.nouns import NAMED_THINGS, PERSONAL, PRONOUNS, STAND_FOR_NAMES, WE
 from claims.reading.prose.parser import Parser
-from claims.reading.prose.phrases import PERSONAL, PRONOUNS, STAND_FOR_NAMES, WE
-from claims.reading.prose.words import Kind, Word, split
-from claims.rules.names import Mention, name_key, without_legal_suffix
+from claims.reading.prose.words import Kind, Word, nth, shape_of
+from claims.rules.names import LONGEST_KEY, Mention, name_key, without_legal_suffix
 from documents.outline import PROSE, Outline, Segment
 from documents.scan import has_marker
 from documents.wording import vocabulary, words_of
 
 LONGEST_SENTENCE = 1000
 _FURTHEST_BACK = 3
-_REFERS = re.compile(rf"\b(?:{'|'.join(sorted(PRONOUNS))}|th(?:e|is) (?:{'|'.join(sorted(STAND_FOR_NAMES))}))\b", re.I)
-_NUMBERING = re.compile(
-    r"^(?:(?:\d{1,3}|[A-Z])[.)](?:\d{1,3}\.?){0,4}\s+|About\s+|(?:Supplier|Customer|Vendor|Client):\s+)"
-)
+_REFERS = re.compile(rf"(?i)\b(?:{'|'.join(sorted(PRONOUNS))}|th(?:e|is) (?:{'|'.join(sorted(STAND_FOR_NAMES))}))\b")
+_NUMBERING = re.compile(r"^(?:(?:\d{1,3}|[A-Z])[.)](?:\d{1,3}\.?){0,4} |About |(?:Supplier|Customer|Vendor|Client): )")
 # A heading that ends in one of these is a topic, however it is capitalised.
 _TOPICS = vocabulary(
     "terms conditions details information overview summary introduction background policy policies notes list directory"
     " guide hours fees charges pricing prices payments payment billing delivery shipping returns refunds contacts contact"
-    " faq questions requirements obligations definitions general scope leave limits rates support us use rights data"
+    " faq faqs questions requirements obligations definitions general scope leave limits rates support us use rights data"
     " liability termination process procedure procedures changes updates update items history warranty security minutes"
 )
-_FIRMS = vocabulary(
-    "freight clinic group logistics foods services systems partners hotel bank centre center depot couriers motors labs"
-    " works industries holdings supplies studio studios plaza hospital school college pharmacy plan project office"
+# One that ends in one of these is a name, though each of its words is in the dictionary.
+_FIRMS = (NAMED_THINGS | STAND_FOR_NAMES) - {
+    "service",
+    "agreement",
+    "contract",
+    "line",
+    "model",
+    "program",
+} | vocabulary(
+    "freight logistics foods partners bank centre center couriers motors labs works industries holdings studio studios"
+    " plaza hospital college pharmacy catering plumbing gas energy ward hall house lodge park farm bakery brewery cafe"
+    " dental stores parcels haulage transport traders brothers sons library club trust media press mills steel timber"
 )
 _GATHERS = vocabulary("notes directory list minutes update updates email untitled document memo suppliers")
-_PAYS = vocabulary("pay paying to for of payee beneficiary name")
+_BEFORE_A_PAYEE = vocabulary("pay paying to for of payee beneficiary name")
+_OF_A_BANK = vocabulary("account bank bsb iban details payid sort code number")
 
 
 def context_of(outline: Outline, index: int) -> tuple[str, ...]:
-    """The words of other units that this one's reading can depend on. Without a dictionary, any capital may be a name."""
+    """The words of other units that this one's reading can depend on. With no dictionary, any capital may be a name."""
     unit = outline.units[index]
     if unit.form not in PROSE or len(unit.text) > LONGEST_SENTENCE:
         return ()
-    anchor = outline.units[unit.lead] if unit.lead is not None else unit
+    anchor = _anchor(outline, unit)
     refers = bool(_REFERS.search(unit.text) or _REFERS.search(anchor.text[:LONGEST_SENTENCE]))
-    if not refers and _opens_with_sure_name(unit.text):
-        return ()
-    found: list[str] = []
+    found = [">"] * is_quoted(outline, unit)
+    if not refers and any(map(_opens, _names_in(unit.text, lambda word: True))):
+        return tuple(found)
     for earlier in _earlier(outline, anchor):
-        if not refers and earlier.block != anchor.block:
-            break
+        in_paragraph = earlier.block == anchor.block
         names = _names_in(earlier.text, lambda word: False)
         found += [
-            f"{name.text}{'' if name.start > len('The ') else ' …'}"
+            name.text + " …" * (in_paragraph and _opens(name))
             for name in names
-            if refers or name.start <= len("The ")
+            if refers or (in_paragraph and _opens(name))
         ]
-        if refers and any(name.start for name in names):
+        if any(_opens(name) or refers for name in _names_in(earlier.text, lambda word: True)):
             break
     return tuple(found)
 
 
-def _opens_with_sure_name(text: str) -> bool:
-    return any(name.start == 0 for name in _names_in(text, lambda word: True))
+def is_quoted(outline: Outline, unit: Segment) -> bool:
+    line = outline.text.rfind("\n", max(unit.start - 20 * LONGEST_SENTENCE, 0), unit.start) + 1
+    return outline.text.startswith(">", line) and unit.start - line <= 20 * LONGEST_SENTENCE
+
+
+def _anchor(outline: Outline, unit: Segment) -> Segment:
+    return unit if unit.lead is None else outline.units[unit.lead]
+
+
+def _opens(name: Word) -> bool:
+    return name.sentence[: name.start] in ("", "The ")
 
 
 def _earlier(outline: Outline, unit: Segment) -> Iterator[Segment]:
@@ -70,94 +87,97 @@ def _earlier(outline: Outline, unit: Segment) -> Iterator[Segment]:
 
 
 def _names_in(text: str, is_common: IsCommon) -> list[Word]:
-    return [word for word in with_names(split(text[:LONGEST_SENTENCE]), is_common) if word.kind == Kind.NAME]
+    return [word for word in words_in(text[:LONGEST_SENTENCE], is_common) if word.kind == Kind.NAME]
 
 
 class Subjects:
-    """Resolves the owners of one unit's facts."""
+    """Resolves the names and pronouns of one unit, and supplies the subject that it leaves out."""
 
-    def __init__(self, parser: Parser, outline: Outline, frame: Frame, unit: Segment) -> None:
-        self._is_common, self._outline, self._frame, self._unit = parser.is_common, outline, frame, unit
-        self._anchor = outline.units[unit.lead] if unit.lead is not None else unit
+    def __init__(self, parser: Parser, outline: Outline, frame: Frame, unit: Segment, words: list[Word]) -> None:
+        self._is_common, self._frame, self._unit, self._words = parser.is_common, frame, unit, words
+        self._anchor = _anchor(outline, unit)
+        self._earlier = list(_earlier(outline, self._anchor))
 
-    def of(self, owner: Word | None, words: list[Word]) -> Mention | None:
+    def of(self, owner: Word | None) -> Mention | None:
+        declared = self._frame.subject
         if owner is None:
-            return self._frame.subject or self._heading() or self._opener() or self._title()
+            return declared or self._heading or self._opener() or self._title
         if owner.kind:
             return Mention(id=owner.text) if owner.kind == Kind.CODE else self._in_full(owner.text)
+        named_title = self._title if self._is_entity(self._frame.title) else None
         if owner.lower in WE:
-            return self._frame.subject or self._title_or_heading()
-        own = [word for word in words if word.kind == Kind.NAME and word.end <= owner.start]
-        name = self._antecedent(own, is_personal=owner.lower in PERSONAL)
-        if name:
+            return declared or named_title or self._heading or self._title
+        if name := self._antecedent(owner):
             return self._in_full(name)
-        return self._frame.subject or self._heading() or (self._title() if self._is_entity(self._frame.title) else None)
+        return declared or self._heading or (self._title if owner.lower in STAND_FOR_NAMES else named_title)
 
     def topic(self, subject: Mention) -> str:
         """The heading that tells apart what is said of the title alone."""
-        is_titles = not self._frame.subject and subject == self._title() and bool(self._unit.headings)
+        is_titles = not self._frame.subject and subject == self._title and bool(self._unit.headings)
         heading = _NUMBERING.sub("", self._unit.headings[-1]) if is_titles else ""
         return "" if name_key(heading) == name_key(subject.name) or has_marker(heading) else heading
 
-    def _antecedent(self, own: list[Word], *, is_personal: bool) -> str:
-        earlier = (_names_in(unit.text, self._is_common) for unit in _earlier(self._outline, self._anchor))
+    def _antecedent(self, pronoun: Word) -> str:
+        own = [word for word in self._words if word.kind == Kind.NAME and word.end <= pronoun.start]
+        earlier = (_names_in(unit.text, self._is_common) for unit in self._earlier)
         names = [name.text for name in own or next(filter(None, earlier), [])]
+        is_personal = pronoun.lower in PERSONAL
         fitting = [name for name in names if looks_personal(name, self._is_common) == is_personal]
-        return next(
-            iter(fitting or [name for name in names if not is_personal or without_legal_suffix(name) == name]), ""
-        )
+        possible = [name for name in names if not is_personal or without_legal_suffix(name) == name]
+        return next(iter(fitting + possible), "")
 
     def _in_full(self, name: str) -> Mention:
-        """ "Harlow" under the heading "Harlow Freight" is Harlow Freight."""
-        known = [self._frame.subject, self._heading()]
-        return next((each for each in known if each and f"{each.name} ".startswith(f"{name} ")), Mention(name=name))
+        """Under the heading "Harlow Freight", "Harlow" is Harlow Freight."""
+        known = (each for each in (self._frame.subject, self._heading) if each)
+        is_short_for = (
+            each for each in known if f"{each.name} ".startswith(f"{name} ") and " " not in name or each.name == name
+        )
+        return next(is_short_for, Mention(name=name))
 
+    @cached_property
     def _heading(self) -> Mention | None:
         headings = (_NUMBERING.sub("", heading) for heading in reversed(self._unit.headings))
         return next((Mention(name=heading) for heading in headings if self._is_entity(heading)), None)
 
+    @cached_property
+    def _title(self) -> Mention | None:
+        title = self._frame.title
+        return Mention(name=title) if name_key(title) and not has_marker(title) else None
+
     def _is_entity(self, heading: str) -> bool:
-        words = with_names(split(heading[:200]), self._is_common)
-        words = words[1:] if words and words[0].lower == "the" else words
+        words = words_in(heading.removeprefix("The ")[:LONGEST_KEY], self._is_common)
         if len(words) != 1 or words[0].kind not in (Kind.NAME, Kind.ADDRESS, Kind.CODE):
             return False
         parts = words[0].text.lower().split()
-        if without_legal_suffix(heading) != heading:
-            return True
-        is_invented = not all(self._is_common(part) or not part.isalpha() for part in parts)
-        return parts[-1] not in _TOPICS and (is_invented or not _FIRMS.isdisjoint(parts[-1:]) or parts[0] == "project")
+        is_invented = any(part.isalpha() and not self._is_common(part) for part in parts)
+        is_firm = parts[-1] in _FIRMS or parts[0] == "project" or words[0].kind != Kind.NAME
+        return without_legal_suffix(heading) != heading or (parts[-1] not in _TOPICS and (is_invented or is_firm))
 
     def _opener(self) -> Mention | None:
         """In notes on many things, a paragraph that opens with a name goes on about it."""
         if self._frame.title and _GATHERS.isdisjoint(words_of(self._frame.title)):
             return None
-        paragraph = (unit for unit in _earlier(self._outline, self._anchor) if unit.block == self._anchor.block)
-        names = (
-            name for unit in paragraph for name in _names_in(unit.text, self._is_common) if name.start <= len("The ")
-        )
+        if any(map(_opens, _names_in(self._unit.text, lambda word: True))):
+            return None
+        paragraph = (unit for unit in self._earlier if unit.block == self._anchor.block)
+        names = (name for unit in paragraph for name in _names_in(unit.text, self._is_common) if _opens(name))
         return next((Mention(name=name.text) for name in names), None)
-
-    def _title(self) -> Mention | None:
-        title = self._frame.title
-        return Mention(name=title) if name_key(title) and not has_marker(title) else None
-
-    def _title_or_heading(self) -> Mention | None:
-        return self._title() if self._is_entity(self._frame.title) else self._heading() or self._title()
 
 
 def payee_in(parser: Parser, outline: Outline, frames: Sequence[Frame], index: int) -> Mention | None:
-    """Whose bank details a unit gives. The name of the bank that holds them is never the answer."""
+    """Whose bank details a unit gives. The bank that holds them is never the answer."""
     unit = outline.units[index]
-    words = with_names(split(unit.text[:LONGEST_SENTENCE]), parser.is_common)
-    subjects = Subjects(parser, outline, frames[unit.part], unit)
-    for at, word in enumerate(words):
-        before = next((each.lower for each in reversed(words[:at][-2:]) if each.lower not in (":", "the", "is")), "")
-        after = words[at + 1].lower if at + 1 < len(words) else ""
-        is_bank = not {"bank", "account", "bsb", "code", "number"}.isdisjoint(word.text.lower().split())
-        is_payee = after in ("'s", "'") or (not is_bank and (before in _PAYS or (not at and after != ":")))
-        is_theirs = word.lower in ("our", "its", "their", "his", "her") and any(
-            each.lower in ("account", "bank", "bsb", "iban", "details", "payid", "sort") for each in words[at : at + 4]
-        )
-        if (word.kind == Kind.NAME and is_payee) or is_theirs:
-            return subjects.of(word, words)
-    return subjects.of(None, words)
+    words = words_in(unit.text[:LONGEST_SENTENCE], parser.is_common)
+    payee = next((word for at, word in enumerate(words) if _is_payee(words, at)), None)
+    return Subjects(parser, outline, frames[unit.part], unit, words).of(payee)
+
+
+def _is_payee(words: list[Word], at: int) -> bool:
+    word, following = words[at], nth(words, at + 1)
+    if word.lower in ("our", "its", "their", "his", "her"):
+        return any(each.lower in _OF_A_BANK for each in words[at : at + 4])
+    if word.kind != Kind.NAME or not _OF_A_BANK.isdisjoint(word.text.lower().split()):
+        return False
+    before = [each for each in words[max(at - 2, 0) : at] if each.lower not in (":", "the", "is")]
+    is_subject = not at and following.lower.isalpha() and shape_of(words[1:3]) not in ("account <mask>", "bsb <mask>")
+    return following.lower in ("'s", "'") or is_subject or nth(before, len(before) - 1).lower in _BEFORE_A_PAYEE

@@ -16,7 +16,7 @@ cost retail sell | - at for | money | price
 be priced sold available offered listed | at for from | money | price
 charge bill levy | - at | money percent | fee
 be charged billed invoiced | - at | money percent | fee
-pay reimburse | - at | money | rate
+pay reimburse | - at | money percent | rate
 be paid reimbursed | - at | money percent | rate
 earn | - | money | salary
 total amount come | - to | money | total
@@ -29,7 +29,8 @@ measure cover span occupy | - | quantity | size
 seat hold accommodate sleep fit store carry | - | number quantity | capacity
 employ | - | number | employees
 take | - | duration | time
-last run | - for | duration | duration
+run | for | duration | duration
+last | - for | duration | duration
 be valid good | for | duration | validity
 be valid | until through to | date | expiry date
 expire lapse | on in at - | date | expiry date
@@ -57,8 +58,11 @@ be open | on from - | day | opening days
 be closed shut | on - | day | closed on
 close shut | on | day | closed on
 be based located situated found | in at on near | name address thing | location
-be hosted stored held kept housed | in at on | name address | location
-live reside sit operate | in at on from | name address | location
+be hosted stored held kept housed | in at on | name address code | location
+host store keep | in at | name address code | location
+be stored kept | at - | quantity | storage temperature
+live reside | in at on | name address code | location
+operate | from | name address | location
 live | at | url | url
 be available published found hosted | at on | url | url
 be headquartered | in at | name address | head office
@@ -70,7 +74,9 @@ be founded established started co-founded | by | name | founder | !+
 found establish co-found | - | name | founder | !+<
 be incorporated registered | in | name | registered in | !
 be incorporated registered | in on | date | incorporated | !
-be registered certified licensed accredited approved | for to under as | name thing | registered for | +
+be registered licensed | for | name thing | registered for | +
+be certified accredited | to under for | name code | certification | +
+be licensed released | under | name | licence
 be built constructed | in | date | built | !
 be released launched published | in on | date | release date | !
 launch | in on | date | release date | !
@@ -82,6 +88,9 @@ be born | in at | name | place of birth | !
 die | in on | date | date of death | !
 die | in at | name | place of death | !
 be educated | at | name | educated at | !+
+be known famous | for | name | known for | +
+join | - | name | joined | !+
+join | in on | date | start date | !
 be married | to | name | spouse
 be owned | by | name | owner
 be acquired bought purchased | by | name | owner | !
@@ -96,7 +105,6 @@ be chaired | by | name | chair
 chair | - | name | chair | <
 be operated | by | name | operator
 be maintained serviced | by | name | maintainer
-maintain | - | name | maintainer | <
 be audited | by | name | auditor
 audit | - | name | auditor | <
 be approved authorised authorized | by | name thing | approver
@@ -109,6 +117,7 @@ be handled | by | name | handler
 be made manufactured produced built | by | name | maker | !
 be made manufactured produced assembled grown | in | name | made in | !
 be made built | of from | thing | material
+be taught | by | name | teacher
 be developed created designed | by | name | developer | !
 be written authored | by | name | author | !
 be written | in | name | language
@@ -124,24 +133,36 @@ be employed | by at | name | employer
 work | for at | name | employer
 work | as | thing name | role
 work | in from | name address | location
-work sit | in | thing | department
+work | from | thing | location
+work sit | in | thing name | department
 report | to | name thing | reports to
 bank | with at | name | bank
 be responsible accountable | for | thing name | responsible for | +
 manage handle oversee lead run head approve own maintain | - | thing | responsible for | +
 ship dispatch | from | name address | ships from
+be shipped dispatched | from | name address | ships from | =
+depart leave | from | name address | departs from
+ship deliver | by via with | name thing | shipping method
+be paid made | by via | thing | payment method | =
+time | after | duration | timeout
+draw consume | - | quantity | consumption
+book | through via | name url | booking system
 deliver ship | to in within across throughout | name thing | delivers to | +
 operate trade | in across throughout | name | operates in | +
 be available sold offered | in | name thing | available in | +
 be compatible | with | name thing | compatible with | +
 integrate connect sync | with to | name | integrates with | +
-run | on | name code | runs on
+run | on - | name code | runs on
+be built | on | name | runs on
 depend rely | on | name | depends on | +
 comply | with | name code | complies with | +
 specialise specialize | in | thing name | specialises in | +
-bill invoice charge pay | in | name | currency
+bill invoice charge pay | in | name thing | currency
+be billed invoiced charged paid priced | in | name thing | currency
 pay | by via | thing name | payment method
-accept take | - | thing name | accepts | +
+accept | - | thing name | accepts | +
+take | - | name | accepts | +
+carry | - | thing | carries | +
 offer provide | - | thing name | offers | +
 supply | - | thing name | supplies | +
 sell stock distribute | - | thing name | sells | +
@@ -196,6 +217,7 @@ EVENTS = dict(
         " submit:submission resolve:resolution rotate:rotation update:update test:test back:backup report:reporting"
         " refund:refund operate:operating train:training restock:restock replace:replacement approve:approval"
         " calibrate:calibration sync:sync reset:reset publish:publication settle:settlement start:start end:end"
+        " expire:expiry"
     ).split()
 )
 # Verbs whose object names its own attribute: "charges a restocking fee of 12%".
@@ -207,6 +229,8 @@ HOLDS = vocabulary(
 CHANGES = vocabulary(
     "change move increase decrease rise fall drop raise lower reduce cut extend shorten switch shift update revise"
     " relocate go push bring reschedule postpone grow jump lift migrate upgrade downgrade pass transfer adjust amend"
-    " double halve climb rename rebrand reassign tighten bump delay slip correct reset"
+    " put double halve climb rename rebrand reassign tighten bump delay slip correct reset"
 )
-KNOWN = frozenset(verb for verb, _ in SENSES) | HOLDS | CHANGES | frozenset(EVENTS) | vocabulary("owe replace remain")
+KNOWN = (
+    frozenset(verb for verb, _ in SENSES) | HOLDS | CHANGES | frozenset(EVENTS) | vocabulary("owe replace remain stand")
+)

@@ -1,0 +1,126 @@
+"""Clauses that say that one value takes another's place."""
+
+from claims.reading.prose.clauses import Clause
+from claims.reading.prose.copulas import role_of
+from claims.reading.prose.facts import Fact, fact_of, noun_for
+from claims.reading.prose.nouns import is_empty
+from claims.reading.prose.objects import case_in, values_in, without_fillers
+from claims.reading.prose.phrases import Phrase, after, phrase_in, slots_in
+from claims.reading.prose.verbs import CHANGES
+from claims.reading.prose.words import AMOUNTS, TIMES, Kind, Word, find, first_of, nth, shape_of
+from documents.wording import vocabulary
+
+_MOVES = {
+    "move": "location",
+    "relocate": "location",
+    "rename": "name",
+    "rebrand": "name",
+    "migrate": "platform",
+    "switch": "uses",
+    "upgrade": "plan",
+    "downgrade": "plan",
+}
+# "Invoices go to accounts" is no change; "the fee goes to $5" is.
+_ALSO_MOTION = vocabulary("go pass transfer bring extend fall put")
+_APPOINTS = vocabulary("appoint name promote elect hire")
+_SUCCEEDS = vocabulary("succeed replace take join")
+_HOLDS_OFFICE = vocabulary("serve act")
+
+
+def read_change(clause: Clause) -> list[Fact]:
+    """As in "The limit rose from 100 to 200" and "X has moved its office to Derby"."""
+    if clause.lemma not in CHANGES:
+        return []
+    targets = (values_in(words) for preposition, words in slots_in(clause.rest) if preposition == "to")
+    values, tail = next((found for found in targets if found[0]), ([], []))
+    changed = _changed(clause)
+    if not values or not changed or is_empty(changed.text):
+        return []
+    value = values[0]
+    if changed.words:
+        is_named = changed.is_attribute or changed.head == "ownership"
+        is_sound = (
+            is_named or value.kind in AMOUNTS | TIMES or (value.kind != Kind.THING and clause.lemma not in _ALSO_MOTION)
+        )
+        fact = fact_of(changed, values) if is_sound else None
+    else:
+        fact = Fact(changed.owner, _what_moves(clause.lemma, value), values) if changed.owner else None
+    if not fact or not fact.wording:
+        return []
+    fact.is_change, fact.old, fact.case = True, _old(clause, value), fact.case or case_in(tail, value)
+    fact.is_one_of_several = fact.wording == "uses"
+    return [fact]
+
+
+def _changed(clause: Clause) -> Phrase | None:
+    subject, rest = phrase_in(clause.subject), without_fillers(clause.rest)
+    direct = rest[: find(rest, lambda word: word.lower in ("to", "from", "by", "up", "down", "back", "forward"))]
+    if not subject or not direct or direct[0].tag in ("IN", "RB") or direct[0].kind in AMOUNTS:
+        return subject
+    changed = phrase_in(direct)
+    if changed and not (changed.owner and changed.owner.kind):
+        changed.owner = subject.owner
+    return changed if changed and changed.words else None
+
+
+def _what_moves(verb: str, value: Word) -> str:
+    if value.text.lower().endswith((" team", " department")):
+        return "team"
+    if value.kind == Kind.NAME:
+        return _MOVES.get(verb, "")
+    return "price" if value.kind == Kind.MONEY else noun_for(value)
+
+
+def _old(clause: Clause, new: Word) -> Word | None:
+    """In "rose to 200 from 1 July" the date is no old value."""
+    olds = (old for word, rest in slots_in(clause.rest) if word == "from" for old in values_in(rest)[0][:1])
+    return next(
+        (old for old in olds if old.kind != Kind.DATE or (new.kind == Kind.DATE and old.start < new.start)), None
+    )
+
+
+def replaced_in(clause: Clause, new: Word) -> Word | None:
+    """The old value in "on Wednesdays instead of Mondays" and "is now $5, up from $4"."""
+    rest = clause.rest
+    for at in range(1, len(rest)):
+        if shape_of(rest[at - 1 : at + 1]) in ("instead of", "rather than", "up from", "down from", ", previously"):
+            return next((old for old in values_in(rest[at + 1 :])[0] if old.kind == new.kind), None)
+    return None
+
+
+def read_succession(clause: Clause) -> list[Fact]:
+    """As in "Mei Tanaka took over from Tom Reed as CFO" and "X has appointed Mei Tanaka as its CFO"."""
+    verb, rest, subject = clause.lemma, clause.rest, phrase_in(clause.subject)
+    if not subject or verb not in _APPOINTS | _SUCCEEDS | _HOLDS_OFFICE | {"become"}:
+        return []
+    if subject.words:
+        values = values_in(after(rest, "by", "with"))[0] if verb == "replace" and subject.is_attribute else []
+        return [_as_change(fact_of(subject, values), None)] if values else []
+    at = find(rest, lambda word: word.lower == "as" or (word.lower == "to" and verb == "promote"))
+    if not subject.owner or (at == len(rest) and verb not in _APPOINTS | {"become"}):
+        return []
+    other, title = (first_of(rest[:at], Kind.NAME), rest[at + 1 :]) if at < len(rest) else (None, rest)
+    holder, owner, old = _parties(clause, subject.owner, other)
+    if shape_of(title[-2:]) in ("from <name>", "replacing <name>", "succeeding <name>"):
+        title, old = title[:-2], title[-1]
+    facts = role_of(holder, title, is_role=True)
+    for fact in facts:
+        fact.owner = fact.owner if fact.owner and fact.owner.kind else owner or fact.owner
+    if verb == "promote" and not any(fact.owner for fact in facts) and (titles := values_in(title)[0]):
+        facts = [Fact(holder, "role", titles)]
+    is_sure = verb != "become" or any(fact.owner for fact in facts) or nth(title, 0).lower == "the"
+    return [fact if verb in _HOLDS_OFFICE else _as_change(fact, old) for fact in facts if is_sure]
+
+
+def _parties(clause: Clause, subject: Word, other: Word | None) -> tuple[Word, Word | None, Word | None]:
+    """Who holds the role, whose role it is, and who held it before."""
+    if not other or clause.lemma == "join":
+        return subject, other, None
+    if clause.lemma in _APPOINTS:
+        return (subject, other, None) if clause.is_passive else (other, subject, None)
+    return (other, None, subject) if clause.is_passive else (subject, None, other)
+
+
+def _as_change(fact: Fact, old: Word | None) -> Fact:
+    fact.is_change, fact.old = True, old
+    return fact

@@ -1,0 +1,120 @@
+"""Phrases that hold both an attribute and its value: "a fee of 2%", "a 2% fee", "18 weeks of leave", "no fee"."""
+
+import re
+from typing import NamedTuple
+
+from claims.reading.prose.clauses import Clause
+from claims.reading.prose.facts import Fact, compound, topic_of
+from claims.reading.prose.nouns import ANYONE, ATTRIBUTES, is_among, is_empty
+from claims.reading.prose.objects import CLASSIFIERS, case_in, values_in, without_fillers
+from claims.reading.prose.phrases import Phrase, count_nouns, phrase_in, up_to_preposition
+from claims.reading.prose.verbs import EVENTS, HOLDS
+from claims.reading.prose.words import AMOUNTS, TYPED, Kind, Word, find, first_of, joined, nth, shape_of, text_of
+from documents.wording import vocabulary
+
+_APPLIES = vocabulary("apply charge require add levy payable due include offer give allow available incur impose need")
+_HAS_CAPACITY = vocabulary("hold take store carry employ")
+_FREE_SHIPPING = re.compile(r"(?=.*\bfree\b)(?=.*\b(?:ship|deliver|postage|freight)).*\b(?:over|above|of) <money>")
+
+
+class _Measure(NamedTuple):
+    nouns: list[Word]
+    value: Word
+    tail: list[Word]
+
+    @property
+    def is_none(self) -> bool:
+        return self.value.lower in ("no", "not")
+
+    @property
+    def names_attribute(self) -> bool:
+        return any(is_among(noun.lower, ATTRIBUTES) for noun in self.nouns)
+
+
+def read_idiom(subject: Phrase, clause: Clause) -> list[Fact]:
+    """Attributes that the words around a value give away, whatever the verb."""
+    rest, shape = clause.rest, shape_of(clause.words)
+    owner = subject.owner if subject.is_named else first_of(rest, Kind.NAME) or subject.owner
+    if terms := first_of(rest, Kind.TERMS):
+        return [Fact(owner, "payment terms", [terms])]
+    if _FREE_SHIPPING.match(shape) and (least := first_of(clause.words, Kind.MONEY)):
+        return [Fact(subject.owner, "free shipping threshold", [least])]
+    span = first_of(rest, Kind.DURATION)
+    if span and clause.lemma in ("terminate", "cancel", "end") and re.search(r"<duration> (?:\w+ ){0,2}notice", shape):
+        return [Fact(subject.owner if subject.words else None, "notice period", [span])]
+    if span and clause.lemma in HOLDS and (deed := re.search(r"<duration> to (\w+)", shape)) and deed[1] in EVENTS:
+        return [Fact(subject.owner, f"{EVENTS[deed[1]]} time", [span])]
+    at = find(
+        rest[:3], lambda word: word.lower in ("sport", "position", "field", "religion") and word.lower in CLASSIFIERS
+    )
+    values, tail = values_in(rest[at:]) if subject.owner and nth(rest, at + 1).lower == "of" and at < 3 else ([], [])
+    return (
+        [Fact(subject.owner, compound(topic_of(subject.words), rest[at].lower), values)] if values and not tail else []
+    )
+
+
+def read_measures(subject: Phrase, clause: Clause, words: list[Word]) -> list[Fact]:
+    """In the object: "X charges a restocking fee of 12%"."""
+    words = without_fillers(words)
+    words = words[nth(words, 0).lower in ANYONE | {"with", "to", "for", "us"} :]
+    found = _measure_in(words) or _denied(clause, words)
+    if not found or not _is_sound(subject, clause, found):
+        return []
+    nouns, value, tail = found
+    is_theirs = not subject.is_named and shape_of(tail[:2]) in ("at <name>", "with <name>", "from <name>")
+    is_owners_own = subject.head in ("account", "contract", "agreement", "plan", "lease") or not topic_of(subject.words)
+    case = case_in(tail, value) or subject.case or ("" if is_owners_own else subject.text.lower())
+    fact = Fact(tail[1] if is_theirs else subject.owner, text_of(nouns), [value], case, is_none=found.is_none)
+    return [fact, *(read_measures(subject, clause, tail[1:]) if nth(tail, 0).lower in ("and", ",") else [])]
+
+
+def _is_sound(subject: Phrase, clause: Clause, found: _Measure) -> bool:
+    if is_empty(text_of(found.nouns)):
+        return False
+    if found.is_none:
+        return found.names_attribute or clause.verb == "be" or (subject.is_named and clause.verb == "have")
+    if found.value.kind != Kind.NUMBER or found.names_attribute:
+        return True
+    return clause.lemma not in _HAS_CAPACITY and bool(subject.owner or topic_of(subject.words))
+
+
+def _denied(clause: Clause, words: list[Word]) -> _Measure | None:
+    """Saying "does not charge a delivery fee" is saying "charges no delivery fee"."""
+    denials = [word for word in clause.group if word.lower in ("not", "no")]
+    found = _measure_in([*denials[:1], *words[nth(words, 0).lower in ("a", "an", "any") :]]) if denials else None
+    return found if found and found.names_attribute else None
+
+
+def read_applying(clause: Clause) -> list[Fact]:
+    """In the subject: "A surcharge of 2% applies to card payments", "No deposit is required"."""
+    found = _measure_in(clause.subject) if clause.lemma in _APPLIES else None
+    if not found or (not found.names_attribute and found.value.kind not in AMOUNTS - {Kind.NUMBER}):
+        return []
+    tail = found.tail or clause.rest
+    whose = phrase_in(up_to_preposition(tail[1:]))
+    if whose and whose.is_named and (not whose.words or tail[0].lower in ("at", "by")):
+        return [Fact(whose.owner, text_of(found.nouns), [found.value], is_none=found.is_none)]
+    owner = tail[-1] if shape_of(tail[-2:]) in ("at <name>", "by <name>", "from <name>", "with <name>") else None
+    case = case_in(tail[:-2] if owner else tail, joined([found.value], Kind.NUMBER))
+    return [Fact(owner, text_of(found.nouns), [found.value], case, is_none=found.is_none)]
+
+
+def _measure_in(words: list[Word]) -> _Measure | None:
+    words = words[nth(words, 0).lower in ("a", "an", "the", "its", "their") :]
+    first = nth(words, 0)
+    if first.kind in AMOUNTS or first.lower in ("no", "not"):
+        start = 1 + (nth(words, 1).lower in ("of", "in") and first.kind in AMOUNTS - {Kind.NUMBER, Kind.PERCENT})
+        nouns, tail = _nouns_in(words[start:])
+        if nouns and first.kind == Kind.NUMBER and (whole := values_in(words))[0][0].end > nouns[-1].end:
+            return _Measure(nouns, whole[0][0], whole[1])  # "100 requests a minute"
+        return _Measure(nouns, first, tail) if nouns else None
+    nouns, rest = _nouns_in(words)
+    is_known = bool(nouns) and is_among(nouns[-1].lower, ATTRIBUTES)
+    values, tail = values_in(rest[1:]) if nth(rest, 0).lower in ("of", "at" if is_known else "of") else ([], [])
+    is_valued = values and (values[0].kind in TYPED or (is_known and values[0].kind == Kind.NAME))
+    return _Measure(nouns, values[0], tail) if nouns and is_valued else None
+
+
+def _nouns_in(words: list[Word]) -> tuple[list[Word], list[Word]]:
+    end = count_nouns(words[:4])
+    return [word for word in words[:end] if word.lower not in ("new", "current")], words[end:]

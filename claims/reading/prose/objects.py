@@ -1,0 +1,106 @@
+"""Reads the value, or the list of values, that a run of words begins with."""
+
+from claims.reading.prose.phrases import ARTICLES, LONGEST, count_nouns, up_to_preposition
+from claims.reading.prose.words import AMOUNTS, TIMES, TYPED, Kind, Word, find, joined, nth, text_of
+from documents.wording import vocabulary
+
+# "The city of London" is London.
+CLASSIFIERS = vocabulary("city town country continent state region village laws language sport position field religion")
+_FILLERS = vocabulary(
+    "now currently still just only also always usually normally typically strictly exactly back up down formerly"
+    " previously originally reportedly probably apparently temporarily"
+)
+
+
+def without_fillers(words: list[Word]) -> list[Word]:
+    return words[find(words, lambda word: word.lower not in _FILLERS) :]
+
+
+def values_in(words: list[Word]) -> tuple[list[Word], list[Word]]:
+    """The values, and the words after them."""
+    values: list[Word] = []
+    tail, is_closed = words, False
+    while (found := _value_at(words)) and not (values and _is_unlike(values[0], found[0])):
+        values.append(found[0])
+        tail = found[1]
+        links = [word.lower for word in tail[: find(tail[:2], lambda word: word.lower not in (",", "and", "or"))]]
+        if is_closed or not links:
+            break
+        is_closed, words = links != [","], tail[len(links) :]
+    if len(values) > 1 and not is_closed:  # "Austin, Texas" is one place
+        is_place = len(values) <= 3 and all(value.kind == Kind.NAME for value in values)
+        return [joined(values, Kind.NAME)] if is_place else values[:1], tail
+    return values, tail
+
+
+def runs_on(tail: list[Word]) -> bool:
+    """Whether the value before these words was only the start of a longer phrase."""
+    first = nth(tail, 0)
+    goes_on = first.tag in ("WDT", "WP", "VBG", "VBN", "VB", "PRP", "DT", "CC", "HYPH", "CD") or first.lower == "that"
+    is_purpose = first.lower == "to" and nth(tail, 1).tag == "VB"
+    return is_purpose or (goes_on and first.lower not in ("this", "every", "each", "starting", "including"))
+
+
+def case_in(tail: list[Word], value: Word) -> str:
+    """What an amount is for: without it, "2% on card payments" would read as 2% on everything."""
+    tail = without_fillers(tail)
+    if nth(tail, 0).lower not in ("for", "on", "to") or nth(tail, 1).kind in (Kind.DATE, Kind.MASK):
+        return ""
+    if value.kind not in AMOUNTS and not (value.kind == Kind.CLOCK and nth(tail, 1).kind == Kind.DAY):
+        return ""
+    words = tail[1:]
+    end = find(up_to_preposition(words), lambda word: word.lower in ("only", "this", "now") or word.tag == "VB")
+    end += 2 * (nth(words, end).tag == "IN" and nth(words, end + 1).kind in AMOUNTS | {Kind.NAME})
+    return text_of([word for word in words[: min(end, LONGEST + 2)] if word.lower not in ARTICLES])
+
+
+def _is_unlike(first: Word, other: Word) -> bool:
+    return first.kind != other.kind and bool({first.kind, other.kind} & TYPED)
+
+
+def _value_at(words: list[Word]) -> tuple[Word, list[Word]] | None:
+    words = words[find(words, lambda word: word.lower not in ARTICLES | _FILLERS) :]
+    if nth(words, 0).lower in CLASSIFIERS and nth(words, 1).lower == "of":
+        words = words[2 + (nth(words, 2).lower == "the") :]
+    first, second = nth(words, 0), nth(words, 1)
+    if first.lower in ("over", "under") and second.kind in AMOUNTS:
+        return joined(words[:2], second.kind), words[2:]
+    if first.kind in TYPED and not (first.kind == Kind.CODE and count_nouns(words[1:2])):
+        end = _end_of_typed(words)
+        is_hours = any(word.kind == Kind.HOURS for word in words[:end])
+        return joined(words[:end], Kind.HOURS if is_hours else first.kind), words[end:]
+    return _named_or_thing(words)
+
+
+def _named_or_thing(words: list[Word]) -> tuple[Word, list[Word]] | None:
+    end = count_nouns(words, has_names=True)
+    following, more = nth(words, end), count_nouns(words[end + 1 :], has_names=True)
+    if end and following.kind == Kind.NUMBER and not more:  # "port 8443"
+        return joined(words[: end + 1], Kind.CODE), words[end + 1 :]
+    if end and more and (following.lower == "of" or (following.lower == "by" and words[end - 1].lower == "payment")):
+        return (joined(words[: end + 1 + more], Kind.THING), words[end + 1 + more :]) if end + more < LONGEST else None
+    if not 0 < end <= LONGEST or following.lower in ("'s", "'", "of"):
+        return None
+    if words[end - 1].kind != Kind.NAME:
+        return joined(words[:end], Kind.THING), words[end:]
+    start = end - 1 if nth(words, end - 2).tag == "NN" else 0  # "the broker Kestrelline", but "northern Spain"
+    return joined(words[start:end], Kind.NAME), words[end:]
+
+
+def _end_of_typed(words: list[Word]) -> int:
+    """A value is whole: "100 records a page", "Monday to Friday, 9 am to 5 pm", "30 days from the invoice date"."""
+    kind, second = words[0].kind, nth(words, 1)
+    if kind == Kind.NUMBER:
+        end = 1 + count_nouns(words[1:4])
+        is_rate = nth(words, end).lower in ("a", "an", "per", "each", "/") and count_nouns(words[end + 1 : end + 2])
+        return end + 2 * bool(is_rate)
+    if kind in TIMES:
+        at = 1 + (second.lower in (",", "at", "on", "from"))
+        kinds = {kind, nth(words, at).kind}
+        return at + 1 if kinds == {Kind.DAY, Kind.HOURS} or (kinds == {Kind.DAY, Kind.CLOCK} and at == 1) else 1
+    if kind == Kind.DURATION and second.lower in ("from", "after", "before"):
+        at = 2 + (nth(words, 2).lower == "the")
+        nouns = count_nouns(words[at:])
+        return at + nouns if nouns and nth(words, at + nouns).lower != "of" else 1
+    is_taxed = second.lower in ("plus", "including", "excluding") and nth(words, 2).lower in ("gst", "vat", "tax")
+    return 3 if is_taxed else 1
