@@ -12,7 +12,7 @@ import pytest
 from claims.reading.frames import Frame
 from claims.reading.model import Endpoint, read_with_model, wire
 from claims.reading.model.batches import MOST_CHARACTERS, MOST_SENTENCES
-from claims.reading.model.reader import AT_ONCE, LONGEST_SENTENCE
+from claims.reading.model.reader import AT_ONCE
 from claims.rules.names import Mention
 from documents.segmenter import segment
 from hyperstruck.errors import CannotStart, Outage
@@ -56,10 +56,9 @@ def test_every_sentence_is_read_once_in_bounded_batches(server, endpoint):
     assert sorted(len(request.sentences) for request in server.requests) == [6, MOST_SENTENCES, MOST_SENTENCES]
 
 
-def test_long_sentences_make_smaller_batches_and_an_endless_one_is_not_sent(server):
-    long, endless = (f"It goes {'on ' * (size // 3)}and on." for size in (MOST_CHARACTERS // 2, LONGEST_SENTENCE))
-    assert read(server.endpoint(), f"{long}\n{long}\n{endless}").is_cut
-    assert [[*request.sentences.values()] for request in server.requests if not request.is_test] == [[long], [long]]
+def test_long_sentences_make_smaller_batches(server):
+    read(server.endpoint(), f"It goes {'on ' * (MOST_CHARACTERS // 9)}and on.\n" * 4)
+    assert [len(request.sentences) for request in server.requests if not request.is_test] == [2, 2]
 
 
 def test_only_wanted_prose_is_asked_about_and_each_part_under_its_own_frame(server):

@@ -112,7 +112,9 @@ SCHEMA = _object(
             listing=_one_of(*Listing),
             is_named=_FLAG,
             negation=_one_of(*Negation),
-            bearing=_one_of(*(bearing or "answer" for bearing in Bearing)),
+            bearing=_one_of(
+                "answer", "occasion", "view", "forecast", "condition", "past", "part", "neighbour", "aside"
+            ),
             is_change=_FLAG,
             old=_TEXT,
             since=_TEXT,

@@ -20,7 +20,6 @@ from hyperstruck.errors import Outage
 from hyperstruck.ids import digest
 
 AT_ONCE = 4
-LONGEST_SENTENCE = 4000
 MOST_IN_A_SENTENCE = 40
 # Past this many unread sentences a failed batch is no longer split, which would cost two requests a sentence.
 MOST_UNREAD = 8
@@ -37,9 +36,8 @@ def read_with_model(
     endpoint: Endpoint, outline: Outline, frames: Sequence[Frame], wanted: Collection[int], replies: dict[str, str]
 ) -> Reading:
     """`replies` gains each finished reply as it comes, so that none is paid for again after an Outage."""
-    prose = [unit for index in sorted(set(wanted)) if (unit := outline.units[index]).form in PROSE]
-    units = [unit for unit in prose if len(unit.text) <= LONGEST_SENTENCE]
-    reading = Reading(is_cut=len(units) < len(prose))
+    units = [unit for index in sorted(set(wanted)) if (unit := outline.units[index]).form in PROSE]
+    reading = Reading()
     if not units:
         return reading
     with chat_with(endpoint) as chat:
@@ -66,16 +64,20 @@ class _Interview:
         self.unread: list[Segment] = []
         self._fruitless: list[str] = []  # digests of the replies that gave no candidate
         self._outage: Outage | None = None
-        self._is_tested, self._testing = False, Lock()
+        self._is_tested = self._is_unfit = False
+        self._testing = Lock()
 
     def read_all(self, batches: list[Batch]) -> list[Candidate]:
         with ThreadPoolExecutor(AT_ONCE) as pool:
             found = [candidate for each in pool.map(self._read_unless_out, batches) for candidate in each]
+        # Either may be the endpoint's doing: a 400 can also mean that credit has run out, and that can be midway.
+        if (self.unread or not found) and not self._outage:
+            self._test()
+        if self._is_unfit:  # kept, these would pass for sentences without facts once it is mended
+            for request in self._fruitless:
+                self._replies.pop(request, None)
         if self._outage:
             raise self._outage
-        # Neither may be the document's doing: Anthropic answers 400 when credit runs out, and that can be midway.
-        if self.unread or not found:
-            self._test()
         return found
 
     def _read_unless_out(self, batch: Batch) -> list[Candidate]:
@@ -86,7 +88,7 @@ class _Interview:
             return []
 
     def _read(self, batch: Batch) -> list[Candidate]:
-        if self._outage:
+        if self._outage:  # met by any thread
             return []
         request = digest(self._setting, batch.question)
         if (facts := facts_in(self._replies.get(request, ""))) is None:
@@ -119,11 +121,8 @@ class _Interview:
             if not any(verified(fact, _TEST) for fact in self._ask(_TEST)[1]):
                 raise Unusable("found no fact")
         except Unusable as unusable:
-            # Kept, they would pass for sentences without facts once the endpoint is mended.
-            for request in self._fruitless:
-                self._replies.pop(request, None)
+            self._is_unfit = True
             self._outage = Outage(
                 f"Given a test sentence, the language model {unusable}. Check that it supports structured output"
                 " and has a context of at least 4,096 tokens, and that the account has credit."
             )
-            raise self._outage from None

@@ -112,7 +112,7 @@ def _with_value(bare: Candidate, quote: Quote) -> Candidate:
         leaves=(quote.text,),
         span=(quote.start, quote.end),
         is_reading=not bare.duty and is_reading(bare.attribute, quote.text),
-        is_free_text=is_free_text(quote.text, field=words_of(bare.attribute)),
+        is_free_text=not bare.duty and is_free_text(quote.text, field=words_of(bare.attribute)),
     )
 
 
