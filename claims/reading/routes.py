@@ -71,7 +71,10 @@ def routes_among(
     found = []
     for number in numbers or last_digits or [field for field in codes if field.phrase != "routing"][:1]:
         beside = [f for f in names + codes if f is not number] if _takes_bank_code(number) else []
-        code = next((str(f.value) for f in beside if f in codes), "")
+        # A BIC goes with an IBAN, and a BSB or sort code with a local number.
+        is_lettered = str(number.value)[0].isalpha()
+        offered = [str(f.value) for f in beside if f in codes]
+        code = next((each for each in offered if each[0].isalpha() == is_lettered), "".join(offered[:1]))
         name = next((str(f.value) for f in beside if f in names), "")
         shaped = next(iter(find_routes(str(number.value))), None)
         route = Route(shaped.number, shaped.bank_code or code, name) if shaped else Route(str(number.value), code, name)

@@ -17,6 +17,7 @@ from claims.reading.layout.labels import entity_in
 from claims.reading.places import Place
 from claims.reading.records import RecordReader
 from claims.reading.results import read_payload
+from claims.reading.routes import may_name_a_route
 from claims.reading.subjects import Identity
 from claims.reading.transcript import TooManyClaims, Transcript
 from claims.reading.unpack import DEEPEST
@@ -174,10 +175,11 @@ def _contexts(value: Any, key: Key, above: str) -> Iterator[tuple[int, tuple[str
             if isinstance(item, dict | list):
                 yield from _contexts(item, Key(""), digest(f"{above} {item} {is_repeat}") if is_whole else above)
     else:
-        context = (above, *([digest(str(value))] if isinstance(value, list) and value[:1] != [str(*value[:1])] else []))
+        is_one_value = isinstance(value, list) and not all(isinstance(item, str) for item in value)  # coordinates
+        context = (digest(above, str(value)) if is_one_value else above,)
         yield from ((spot[0], context) for spot in getattr(key, "spots", ()))
 
 
 def _names_its_record(field: Field) -> bool:
     is_naming = field.words[-1] in ("name", "title", "type", "kind", "label") or field.phrase in PARTIES
-    return is_naming or field.is_id or field.is_number or bool(update_time(field))
+    return is_naming or may_name_a_route(field.phrase) or field.is_id or field.is_number or bool(update_time(field))

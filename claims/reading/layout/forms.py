@@ -5,20 +5,22 @@ from collections.abc import Iterator, Sequence
 
 from claims.reading.fields import Field
 from claims.reading.kinds import FIRMS, PARTIES, POSSESSIONS, head
-from claims.reading.layout.entries import Entry, is_sentence
 from claims.reading.layout.glossary import plain
 from claims.reading.layout.labels import entity_in, is_known_label, is_proper_name
 from claims.reading.layout.notes import Note, rivals_among
+from claims.reading.layout.pieces import Entry, is_sentence
 from claims.reading.subjects import FAMILY, GIVEN, NAME_FIELDS, could_be_name
 from claims.rules.names import Mention
 from documents.outline import Form
 from documents.wording import vocabulary
 
 _NOT_FACTS = re.compile(
-    r"(?:please |important )?(?:notes?|nb|n b|ps|p s|tips?|hints?|warning|caution|important|example|e g|i e|see(?: also)?"
-    r"|todo|re|fwd?|q|a|question|answer|pages?|step|figure|fig|table|section|chapter|article|part|item|appendix|option"
-    r"|https?|update|reminder|dear .*|hi .*|to whom .*|disclaimer|signed|signature|by)(?: \d+)*(?: [a-z])?"
+    r"(?:please |important )?(?:notes?|nb|n b|ps|p s|tips?|hints?|warning|caution|important|example|e g|i e|see"
+    r"|see also|todo|re|fwd?|q|a|question|answer|pages?|step|figure|fig|table|section|chapter|article|part|item"
+    r"|appendix|option|https?|update|reminder|dear .*|hi .*|to whom .*|disclaimer|signed|signature|by)"
+    r"(?: \d+)*(?: [a-z])?"
 )
+_IN_SENTENCES = vocabulary("is are was were we you i said wrote following follows may must shall will should can")
 _NAMED_FIRST = (PARTIES - {"contact", "user"}) | vocabulary(
     "product project site plan service tenant clinic property team branch store"
 )
@@ -48,10 +50,9 @@ def records_among(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
     for entry in entries:
         label = plain(entry.label)
         is_pair = bool(label) and not is_sentence(entry.unit)
-        if record and (not is_pair or _begins_another(record, entry, label in labels, naming)):
-            if is_pair or entry.unit.form == Form.HEADING or entry.unit.block != record[-1].unit.block or is_known_label(entry.text):
-                yield record
-                record, labels, naming = [], set(), ""
+        if record and (_begins_another(record, entry, label in labels, naming) if is_pair else _ends(record, entry)):
+            yield record
+            record, labels, naming = [], set(), ""
         if is_pair and entry.unit.form != Form.HEADING:
             naming = naming or (label if _kind_named(entry, is_first=not record) is not None else "")
             record.append(entry)
@@ -83,9 +84,17 @@ def _notes(record: list[Entry]) -> Iterator[Note]:
 
 
 def _is_a_field(entry: Entry) -> bool:
-    """And not the start of a sentence that a colon happens to break."""
-    words = set(entry.label.lower().split())
-    return words.isdisjoint(("is", "are", "was", "were", "we", "you", "i", "said", "wrote", "following", "follows"))
+    """And not a sentence that a colon happens to break, or two cells of a table of contents."""
+    if not _IN_SENTENCES.isdisjoint(entry.label.lower().split()):
+        return False
+    if entry.text.count(" ") > 7 and entry.unit.text.rstrip(" |").endswith("."):
+        return is_known_label(entry.label) and not re.match(r"[A-Z\d]\. ", entry.label)
+    return ":" in entry.unit.text or entry.label_column % 2 == 0 or entry.label_column == entry.column
+
+
+def _ends(record: list[Entry], entry: Entry) -> bool:
+    is_caption = entry.unit.form == Form.HEADING or is_known_label(entry.text)
+    return is_caption or entry.unit.block != record[-1].unit.block
 
 
 def _begins_another(record: list[Entry], entry: Entry, is_repeat: bool, naming: str) -> bool:

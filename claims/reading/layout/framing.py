@@ -3,18 +3,19 @@
 import re
 
 from claims.reading.frames import Frame
-from claims.reading.layout.entries import Entry
 from claims.reading.layout.forms import entity_above
 from claims.reading.layout.labels import entity_in
 from claims.reading.layout.papers import day_in, title_in
 from claims.reading.layout.parts import Part, parts_of
+from claims.reading.layout.pieces import Entry
 from claims.reading.subjects import could_be_name
 from claims.rules.names import Mention
 from documents.outline import Form, Outline, Segment
 
 _SAYS_NOTHING = re.compile(
-    r"(?i)(?:\d+\W+)?(?:(?:sheet|table|tab|page|part|section|chapter|feuil|tabelle|blad|hoja|foglio) ?[\divx]*|data|untitled"
-    r"|introduction|overview|summary|(?:table of )?contents|purpose|background|notes?|draft|memo|attachment.*|\d+)"
+    r"(?i)(?:\d+\W+)?(?:(?:sheet|table|tab|page|part|section|chapter|feuil|tabelle|blad|hoja|foglio) ?[\divx]*|data"
+    r"|untitled|introduction|overview|summary"
+    r"|(?:table of )?contents|purpose|background|notes?|draft|memo|attachment.*|\d+)"
 )
 
 

@@ -59,6 +59,8 @@ _ENGLISH = {spelling: label for label, spellings in _LABELS.items() for spelling
 _NUMBER_OF = re.compile(
     r"(?:numero|num|no|nr|n)(?:de|di|du)?(?:la)?(?P<before>.+)|(?P<after>.+?)(?:nummer|numero|nr|no|n)"
 )
+RATE = re.compile(r"\d[\d.,]{0,5} ?%")
+_ASIDE = re.compile(r"(?i) ?[(\d@*]| (?:on|at|by) (?=\w+ \d|\W{0,2}\d)")
 _FOREIGN_MONTHS = [
     "janvier januar januari enero gennaio",
     "fevrier februar februari febrero febbraio",
@@ -80,9 +82,16 @@ def letters_of(text: str) -> str:
     return re.sub("[^a-z0-9]", "", unicodedata.normalize("NFKD", text).lower())
 
 
+@lru_cache(maxsize=4096)
 def plain(label: str) -> str:
     """A label as an attribute: "Order #" and "Order No." are both "order number"."""
-    return re.sub(r"(?<= )(?:no|nr|num|n)$", "number", phrase_of(label.replace("#", " number ")))
+    words = phrase_of(re.sub(r"['’]s\b", "", label).replace("#", " number "))
+    return re.sub(r"(?<= )(?:no|nr|num|n)$", "number", words)
+
+
+def stem_of(label: str) -> str:
+    """In English, without a rate, a date or an aside: "VAT (20%)" is "vat"."""
+    return english(_ASIDE.split(RATE.sub("", label).strip())[0] or label)
 
 
 @lru_cache(maxsize=4096)

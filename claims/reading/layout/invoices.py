@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
-from claims.reading.layout.entries import AMOUNT, Entry, is_sentence
-from claims.reading.layout.glossary import english
+from claims.reading.layout.glossary import RATE, english, stem_of
 from claims.reading.layout.labels import BILLED, ISSUING, SHIPPED, contact_kind, is_known_label
 from claims.reading.layout.notes import Note, rivals_among
-from claims.reading.layout.papers import TOTAL, Paper, stem_of
+from claims.reading.layout.papers import TOTAL, Paper
 from claims.reading.layout.parties import Parties, is_detail
+from claims.reading.layout.pieces import AMOUNT, Entry, is_sentence
+from claims.reading.layout.tables import texts_of
 from claims.rules.names import Mention
 from documents.outline import Segment
 
@@ -21,9 +21,10 @@ _ITEM_COLUMNS = re.compile(r"\b(?:description|items?|products?|services?|quantit
 _LETTERS = {"t": "phone", "p": "phone", "m": "mobile", "f": "fax", "e": "email", "w": "website", "telephone": "phone"}
 
 
-def notes_of_paper(entries: Sequence[Entry], paper: Paper, parties: Parties) -> list[Note]:
-    items = list(_items(entries))
+def notes_of_paper(units: Sequence[Segment], entries: Sequence[Entry], paper: Paper, parties: Parties) -> list[Note]:
+    items = list(_items(units))
     listed = {item.entry.unit.index for item in items}
+    listed |= {entry.unit.index for entry in entries if entry.label and _names_columns(texts_of(entry.unit))}
     notes = [Note(address, "address") for address in parties.addresses[:1]]
     notes += [Note(parties.issuer, "name")] if parties.issuer else []
     notes += [note for e in entries if e.unit.index not in listed and (note := _note(e, paper, parties))]
@@ -65,42 +66,43 @@ def _note(entry: Entry, paper: Paper, parties: Parties) -> Note | None:
         return Note(entry, "payment reference", is_of_paper=True) if is_reference else None
     if not AMOUNT.fullmatch(entry.text):
         return Note(entry, "payment terms" if label == "terms" else label, is_of_paper=True)
-    rate = re.search(r"\d[\d.,]{0,5} ?%", entry.label)
+    rate = RATE.search(entry.label)
     return Note(entry, stem_of(entry.label), qualifiers={"rate": rate[0]} if rate else {}, is_of_paper=True)
 
 
-def _items(entries: Sequence[Entry]) -> Iterator[Note]:
+def _items(units: Sequence[Segment]) -> Iterator[Note]:
     """Lines that describe something and end with its amount, between the columns' names and the total."""
     header: list[str] = []
-    for unit, _ in groupby(entries, lambda entry: entry.unit):
-        texts = [cell.text for cell in unit.cells]
+    for unit in units:
+        texts = texts_of(unit)
         filled = list(filter(None, texts))
         if _names_columns(filled):
             header = texts
-        elif len(filled) > 1 and (header or len(filled) > 2) and AMOUNT.fullmatch(filled[-1]):
+        elif len(filled) > 1 and AMOUNT.fullmatch(filled[-1]):
             words = [stem_of(text) for text in filled[:-1] if re.search(r"[^\W\d]{3}", text)]
-            if words and TOTAL.fullmatch(words[-1]):
+            is_sum = len(filled) < 4 and any(map(_SUM.fullmatch, words))
+            if words and TOTAL.fullmatch(words[-1]) and len(filled) < 5:
                 header = []
-            elif words and not any(_SUM.fullmatch(each) for each in words[:1]) and (header or _is_priced(filled)):
+            elif words and not is_sum and ((header and len(filled) > 2) or _is_priced(filled)):
                 yield _item(unit, header)
 
 
 def _names_columns(texts: list[str]) -> bool:
-    if len(texts) < 2 or any(AMOUNT.fullmatch(text) or text.endswith(":") for text in texts):
+    if len(texts) < 2 or any(AMOUNT.fullmatch(text) or ":" in text for text in texts):
         return False
-    return sum(bool(_ITEM_COLUMNS.search(english(text))) for text in texts) > 1
+    names = {found[0] for text in texts if (found := _ITEM_COLUMNS.search(english(text)))}
+    return len(names) > 1 and not names <= {"amount", "total"}
 
 
 def _is_priced(texts: list[str]) -> bool:
-    return bool(re.search(r"[.,]\d\d\b|[$€£]", texts[-1])) and not any(is_known_label(t.rstrip(":")) for t in texts)
+    return bool(re.search(r"[.,]\d\d\b|[$€£]", texts[-1])) and not any(
+        ":" in t or is_known_label(stem_of(t)) for t in texts
+    )
 
 
 def _item(unit: Segment, header: list[str]) -> Note:
     cells = [cell for cell in unit.cells if cell.text]
-    names = [name for name in header if name]
-    if len(header) == len(unit.cells):
-        names = [name for name, cell in zip(header, unit.cells, strict=True) if cell.text]
-    names = names if len(names) == len(cells) else [""] * len(cells)
+    names = header if len(header) == len(unit.cells) else [""] * len(unit.cells)
     start, end = cells[0].start, cells[-1].span[1]
-    named = tuple((english(name), cell.text) for name, cell in zip(names, cells, strict=True))
+    named = tuple((english(name), cell.text) for name, cell in zip(names, unit.cells, strict=True) if cell.text)
     return Note(Entry(unit, unit.text[start:end], start, 0), "line item", is_of_paper=True, cells=named)

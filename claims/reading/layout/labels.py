@@ -41,6 +41,18 @@ _TOPICS = vocabulary(
     " item other miscellaneous travel leave hour pricing billing banking setting feature specification table page"
     " document file untitled instruction arrangement overview step office staff people quality safety clearance"
 )
+_SORTS = vocabulary(
+    "our your other additional general current approved preferred standard key important third about how what why"
+    " when who getting using frequently related special required"
+)
+# "Harlow Logistics" and "Acme Services" are firms.
+_TRADES = vocabulary(
+    "logistic service partner product company insurance security finance travel office supplier transport shipping"
+    " legal data storage"
+)
+_ABOUT_SOMEONE = re.compile(
+    r"(?i)(?: (?:supplier|vendor|company|customer|account|contact))? (?:profile|details|fact ?sheet|overview)$"
+)
 _JOINING = vocabulary("of the and for de la van von der")
 _LABEL = re.compile(r"(?:[^\W\d_]|#)[^:;!?@=\t]{0,59}")
 _TITLE_PARTS = re.compile(r": | [-–—|] ")
@@ -100,21 +112,19 @@ def is_proper_name(text: str) -> bool:
 @lru_cache(maxsize=1024)
 def entity_in(heading: str) -> str:
     """The name in "Harlow Freight" or "Supplier profile: Harlow Freight"; none in "Payments"."""
-    for part in _TITLE_PARTS.split(re.sub(r"^[\d.]+ ", "", heading))[:3]:
-        words = part.split()[:12]
-        while len(words) > 2 and _is_topic(words[-1]) and not has_legal_suffix(" ".join(words)):
-            words.pop()
-        name = " ".join(words)
+    for part in _TITLE_PARTS.split(re.sub(r"^(?:[\d.]+|[A-Z]\.) ", "", heading[:200]))[:3]:
+        name = _ABOUT_SOMEONE.sub("", part)
         # One word that is a plural or ends as an abstract noun does is a topic that we have not listed.
-        if is_proper_name(name) and not re.fullmatch(r"(?i)\w+(?:ing|ion|ment|[ae]nce|ity|[^s]s)", name):
+        is_abstract = re.fullmatch(r"(?i)\w+(?:ing|ion|ment|[ae]nce|ity|[^s]s)|.* (?:of|and|&|for|the|to) .*", name)
+        if is_proper_name(name) and (not is_abstract or has_legal_suffix(name)):
             return name
     return ""
 
 
 def _is_topic(text: str) -> bool:
-    words = [singular(word) for word in english(text).split() if not word.isdigit()]
+    words = [singular(word) for word in english(text).split() if not re.fullmatch(r"\d+|[ivx]+|[a-z]", word)]
+    if not words or words[0] in _SORTS:
+        return True
     kinds = (_TOPICS, _ATTRIBUTES, PARTIES, POSSESSIONS, ROLES)
-    is_listed = [any(word in kind for kind in kinds) for word in words]
-    # "Harlow Logistics" and "Acme Services" are firms.
-    is_trade = len(words) > 1 and words[-1] in ("logistic", "service", "partner", "product", "company", "insurance")
-    return not words or (is_listed[-1] and not (is_trade and not is_listed[0]))
+    first, last = (any(word in kind for kind in kinds) for word in (words[0], words[-1]))
+    return last and (first or words[-1] not in _TRADES)

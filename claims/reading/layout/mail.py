@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import takewhile
 
-from claims.reading.layout.entries import Entry, address_below, is_postal
+from claims.reading.layout.addresses import address_from, is_postal
 from claims.reading.layout.glossary import letters_of
 from claims.reading.layout.invoices import detail_name
 from claims.reading.layout.labels import EMAIL, has_legal_suffix, is_proper_name
 from claims.reading.layout.notes import Note
 from claims.reading.layout.papers import day_in
 from claims.reading.layout.parties import is_detail, matches_a_domain
+from claims.reading.layout.pieces import Entry
 from claims.rules.names import Mention, name_key
 from documents.wording import vocabulary
 
@@ -93,9 +94,7 @@ class Mail:
         if entry.label or not at:
             return None
         if is_postal(entry.text) and not any(is_postal(each.text) for each in self.signature[:at]):
-            address = entry.part(0, len(entry.text))
-            address.rest = [line.text for line in address_below(self.signature, at)]
-            return Note(address, "address", firm)
+            return Note(address_from(self.signature, at), "address", firm)
         if entry.text == self.organisation:
             return Note(entry, "organisation", signer) if signer != firm else None
         job = entry.part(0, len(re.split(r", | at ", entry.text)[0]))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from claims.reading.layout.entries import Entry
+from claims.reading.layout.pieces import Entry
 from claims.rules.names import Mention
 
 

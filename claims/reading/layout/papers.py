@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from claims.reading.layout.entries import AMOUNT, Entry, is_sentence
-from claims.reading.layout.glossary import MONTH_NUMBERS, english, letters_of
+from claims.reading.layout.glossary import MONTH_NUMBERS, english, letters_of, stem_of
 from claims.reading.layout.labels import BILLED
+from claims.reading.layout.pieces import AMOUNT, Entry, is_sentence
 from claims.reading.routes import may_name_a_route
 from claims.rules import times
 from documents.outline import Form
@@ -19,15 +19,14 @@ _TITLE = re.compile(
 _QUALIFIES_A_TITLE = re.compile(r"(?:(?:tax|vat|gst|commercial|pro ?forma|payment|sales|account|monthly|your|final) )*")
 _NUMBERED = re.compile(rf"(?:tax )?{_KIND}(?: (?:number|id|ref|reference))?")
 _OTHER_NUMBER = re.compile(
-    r"(?P<kind>order|booking|transaction|txn|document|payment)(?: (?:number|id|ref|reference))?|number|no|nr|n|ref|reference"
+    r"(?P<kind>order|booking|transaction|txn|document|payment)(?: (?:number|id|ref|reference))?"
+    r"|number|no|nr|n|ref|reference"
 )
 _DATED = re.compile(rf"(?:{_KIND} |issue |document |payment )?date(?: of issue| issued| paid)?|issued(?: on)?|dated")
 TOTAL = re.compile(r"(?:grand |invoice )?total(?: .*)?|(?:amount|balance) (?:due|paid|payable)|(?:new|closing) balance")
 _BREAKDOWN = re.compile(r"sub ?total|(?:sales )?tax|vat|gst")
 _TILL = re.compile(r"cashier|cash|change(?: due)?|register|till|tender(?:ed)?|card|visa|payment method|auth")
-_LOOKS_LIKE_ONE = re.compile(
-    r"(?i)invoice|receipt|bill|quot|estimate|credit|statement|remit|tota|fa[ct]tu|rechnung|summe|betrag|devis|offerte"
-)
+_TITLE_WITHIN = 40  # entries from the top
 
 
 @dataclass(frozen=True)
@@ -44,15 +43,6 @@ class Paper:
         return {self.kind: self.date.text} if self.date else {}
 
 
-def could_be_paper(text: str) -> bool:
-    return bool(_LOOKS_LIKE_ONE.search(text))
-
-
-def stem_of(label: str) -> str:
-    """In English, without a rate, a date or an aside: "VAT (20%)" is "vat"."""
-    return english(re.split(r"(?i) ?[(\d@*]| on (?=\w+ \d|\d)", label)[0] or label)
-
-
 def title_in(entry: Entry) -> re.Match[str] | None:
     """ "Tax invoice", or "Harlow Freight Invoice"."""
     if entry.label or len(entry.text) > 60 or entry.text[0].islower():
@@ -64,34 +54,43 @@ def title_in(entry: Entry) -> re.Match[str] | None:
 
 
 def paper_among(entries: Sequence[Entry]) -> Paper | None:
-    title = next(filter(None, map(title_in, entries)), None)
+    title = next(filter(None, map(title_in, entries[:_TITLE_WITHIN])), None)
     # With no title, a row may be one of many in a list of invoices.
-    pairs = [(stem_of(e.label), e) for e in entries if e.label and (title or e.unit.form != Form.ROW or e.column < 2)]
-    numbers = [(m["kind"], e) for label, e in pairs if (m := _NUMBERED.fullmatch(label)) and _is_number(e.text)]
-    date = next((e for label, e in pairs if _DATED.fullmatch(label) and _is_date(e.text)), None)
-    amounts = [label for label, e in pairs if AMOUNT.fullmatch(e.text)]
-    has_total, has_breakdown = any(map(TOTAL.fullmatch, amounts)), any(map(_BREAKDOWN.fullmatch, amounts))
-    signs = [
-        has_total,
-        any(label in BILLED - {"to"} for label, _ in pairs),
-        any(label == "due date" and _is_date(e.text) for label, e in pairs),
-        any(may_name_a_route(label) and _is_number(e.text) for label, e in pairs),
+    labelled = [
+        entry for entry in entries if entry.label and (title or entry.unit.form != Form.ROW or entry.column < 2)
     ]
-    kind = numbers[0][0] if numbers else title["kind"] if title else "receipt"
-    is_till_roll = has_total and has_breakdown and any(_TILL.fullmatch(label) for label, _ in pairs)
-    is_titled = title and (numbers or any(signs) or (date and amounts) or title[0].startswith("remittance "))
-    if not (
-        is_titled or is_till_roll or (len({e.text for _, e in numbers}) == 1 and (any(signs) or (date and amounts)))
-    ):
+    pairs = [(stem_of(entry.label), entry) for entry in labelled]
+    numbers = _numbers(pairs, _NUMBERED)
+    if not title:  # an order form may mention an estimate, and a policy a statement
+        numbers = [each for each in numbers if each[0] in ("invoice", "receipt", "credit note", "quote")]
+    date = next((entry for label, entry in pairs if _DATED.fullmatch(label) and _is_date(entry.text)), None)
+    if not _reads_as_one(pairs, title[0] if title else "", {entry.text for _, entry in numbers}, date):
         return None
-    others = [
-        (m["kind"] or kind, e) for label, e in pairs if (m := _OTHER_NUMBER.fullmatch(label)) and _is_number(e.text)
-    ]
-    own = [each for each in numbers if not title or each[0] == title["kind"]]
-    if title and title["kind"] in ("statement", "remittance"):  # these list other papers' numbers
-        numbers, kind = own, title["kind"]
-    number_kind, number = next(iter(own or numbers or sorted(others, key=_is_vague)), (kind, None))
-    return Paper(kind, number, date or _bare_date(entries), number_kind.replace("txn", "transaction"))
+    kind = title["kind"] if title else numbers[0][0] if numbers else "receipt"
+    # A statement and a remittance list other papers' numbers.
+    own = [each for each in numbers if each[0] == kind] or ([] if kind in ("statement", "remittance") else numbers)
+    others = sorted(_numbers(pairs, _OTHER_NUMBER), key=_is_vague)
+    number_kind, number = next(iter(own or others), (kind, None))
+    return Paper(kind, number, date or _bare_date(entries), (number_kind or kind).replace("txn", "transaction"))
+
+
+def _numbers(pairs: list[tuple[str, Entry]], wording: re.Pattern[str]) -> list[tuple[str, Entry]]:
+    return [(match["kind"], e) for label, e in pairs if (match := wording.fullmatch(label)) and _is_number(e.text)]
+
+
+def _reads_as_one(pairs: list[tuple[str, Entry]], title: str, numbers: set[str], date: Entry | None) -> bool:
+    amounts = [label for label, entry in pairs if AMOUNT.fullmatch(entry.text)]
+    has_total = any(map(TOTAL.fullmatch, amounts))
+    is_billed = any(
+        label in BILLED - {"to"} or (label in ("due date", "date due") and _is_date(entry.text))
+        for label, entry in pairs
+    )
+    asks_for_money = has_total or is_billed or bool(date and amounts)
+    if title:
+        return asks_for_money or bool(numbers) or title.startswith("remittance ")
+    if len(numbers) == 1:
+        return asks_for_money or any(may_name_a_route(label) and _is_number(entry.text) for label, entry in pairs)
+    return has_total and any(map(_BREAKDOWN.fullmatch, amounts)) and any(_TILL.fullmatch(label) for label, _ in pairs)
 
 
 def day_in(text: str) -> datetime | None:

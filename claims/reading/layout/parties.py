@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from claims.reading.layout.entries import Entry, address_below, is_postal, stacked_below
+from claims.reading.layout.addresses import address_from, is_postal, stacked_below
 from claims.reading.layout.glossary import english, letters_of
 from claims.reading.layout.labels import (
     BILLED,
@@ -16,6 +16,7 @@ from claims.reading.layout.labels import (
     is_proper_name,
 )
 from claims.reading.layout.papers import title_in
+from claims.reading.layout.pieces import Entry
 from claims.rules.names import name_key, without_legal_suffix
 from documents.outline import Form
 
@@ -48,11 +49,12 @@ def is_detail(entry: Entry) -> bool:
 def parties_of(entries: Sequence[Entry]) -> Parties:
     parties = Parties()
     for at, entry in enumerate(entries):
-        if (label := english(entry.label)) in BILLED | SHIPPED or label.startswith(("your ", "customer ")):
-            is_block = label in BILLED | SHIPPED
-            parties.customers_own |= {id(entry), *map(id, _block_below(entries, at) if is_block else ())}
-            if label in BILLED and not parties.customer and is_proper_name(entry.text):
-                parties.customer = entry
+        label = english(entry.label or entry.text[:30])
+        block = [entry, *_block_below(entries, at)] if label in BILLED or label in SHIPPED else []
+        is_theirs = entry.label and label.startswith(("your ", "customer ", "client ", "buyer "))
+        parties.customers_own.update(map(id, [entry] if is_theirs else block))
+        if label in BILLED and not parties.customer:
+            parties.customer = next((each for each in block[:2] if is_proper_name(each.text)), None)
     customer = name_key(parties.customer.text) if parties.customer else ""
     names = [
         (at, name)
@@ -67,7 +69,7 @@ def parties_of(entries: Sequence[Entry]) -> Parties:
         parties.issuer = names[scores.index(max(scores))][1]
     for at, name in names:
         address = _address_after(entries, at)
-        if parties.issuer and _is_same_firm(name.text, parties.issuer.text):
+        if parties.issuer and name_key(name.text) == name_key(parties.issuer.text):
             parties.addresses += address
         elif address and not parties.customer and not matches_a_domain(name.text, domains):
             # Somebody else's name over an address is the customer's, with no label to say so.
@@ -113,10 +115,6 @@ def matches_a_domain(name: str, domains: set[str]) -> bool:
     )
 
 
-def _is_same_firm(one: str, other: str) -> bool:
-    return name_key(one) == name_key(other)
-
-
 def _block_below(entries: Sequence[Entry], at: int) -> list[Entry]:
     """A party's lines: more of its name, its address, and then its numbers."""
     block: list[Entry] = []
@@ -124,7 +122,8 @@ def _block_below(entries: Sequence[Entry], at: int) -> list[Entry]:
         last = block[-1] if block else entries[at]
         is_apart = entry.unit.block != last.unit.block and any(e.unit.block == last.unit.block for e in block[:-1])
         is_apart |= entry.unit.block != last.unit.block and len(block) > 0 and last.unit.block == entries[at].unit.block
-        is_line = not entry.label and (is_postal(entry.text) or is_proper_name(entry.text))
+        is_named = not entry.label or english(entry.label) in ("name", "company", "company name")
+        is_line = is_named and (is_postal(entry.text) or is_proper_name(entry.text))
         is_another = is_line and (any(map(is_detail, block)) or (len(block) > 1 and has_legal_suffix(entry.text)))
         if is_apart or is_another or len(block) == _MOST_LINES or not (is_line or is_detail(entry)):
             break
@@ -133,12 +132,13 @@ def _block_below(entries: Sequence[Entry], at: int) -> list[Entry]:
 
 
 def _address_after(entries: Sequence[Entry], at: int) -> list[Entry]:
+    name = entries[at]
+    if (comma := re.search(r", (?=\d|\D+ \d)| [-–] ", name.text)) and is_postal(name.text[comma.end() :]):
+        return [name.part(comma.end(), len(name.text))]
     for below, entry in enumerate(entries[at + 1 : at + 8], at + 1):
-        is_under = entry.column == entries[at].column and entry.unit.index <= entries[at].unit.index + 2
+        is_under = entry.column == name.column and entry.unit.index <= name.unit.index + 2
         if is_under and not entry.label and is_postal(entry.text):
-            address = entry.part(0, len(entry.text))
-            address.rest = [line.text for line in address_below(entries, below)]
-            return [address]
+            return [address_from(entries, below)]
         if is_under and not is_detail(entry):
             break
     return []

@@ -1,24 +1,29 @@
 """How one part of a document is laid out. Nothing here depends on what the caller declared."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import groupby
 
 from claims.reading.layout.data import Data
-from claims.reading.layout.entries import Entry, entries_of
+from claims.reading.layout.entries import entries_of
 from claims.reading.layout.forms import notes_of_form
 from claims.reading.layout.invoices import notes_of_paper
 from claims.reading.layout.mail import Mail, is_header_line, mail_among
 from claims.reading.layout.notes import Note
-from claims.reading.layout.papers import Paper, could_be_paper, paper_among
+from claims.reading.layout.papers import Paper, paper_among
 from claims.reading.layout.parties import Parties, parties_of
+from claims.reading.layout.pieces import Entry
 from claims.reading.layout.rows import Grid
 from claims.reading.layout.tables import Table, tables_among
 from documents.outline import Form, Outline, Segment
 
 # A paper says what it is, and whose, at its top and its foot.
 _TOP, _FOOT = 200, 100
+_IN_HOUSE = re.compile(
+    r"(?i)\b(?:policy|policies|procedures?|handbook|manual|guide|guidelines|process|checklist|how to)$"
+)
 
 
 class Part:
@@ -29,12 +34,9 @@ class Part:
 
     @cached_property
     def paper(self) -> Paper | None:
-        if not any(could_be_paper(entry.unit.text) for entry in self._ends):
-            return None
-        paper = paper_among(self._ends)
+        top = next((unit.text for unit in self.units[:3] if unit.form == Form.HEADING), "")
         # A manual that shows a sample invoice is still a manual.
-        sentences = sum(unit.form == Form.SENTENCE and unit.text.count(" ") > 8 for unit in self.units[:_TOP])
-        return paper if paper and (paper.number or sentences < 12) else None
+        return None if _IN_HOUSE.search(top) else paper_among(self._ends)
 
     @cached_property
     def parties(self) -> Parties:
@@ -47,10 +49,10 @@ class Part:
 
     @cached_property
     def entries(self) -> list[Entry]:
-        if len(self.units) <= _TOP + _FOOT and (self.paper or not self._tables[0]):
-            return self._ends if self.paper or len(self._tables[1]) == len(self.units) else entries_of(self._tables[1])
         if not self.paper:
             return entries_of(self._tables[1])
+        if len(self.units) <= _TOP + _FOOT:
+            return self._ends
         top = [entry for entry in self._ends if entry.unit.index <= self.units[_TOP - 1].index]
         return top + entries_of(self.units[_TOP:-_FOOT]) + self._ends[len(top) :]
 
@@ -60,7 +62,7 @@ class Part:
         if mail:
             spent = {entry.unit.index for entry in ([] if self.paper else mail.signature)}
             entries = [entry for entry in entries if entry.unit.index not in spent and not is_header_line(entry)]
-        notes = notes_of_paper(entries, self.paper, self.parties) if self.paper else notes_of_form(entries)
+        notes = notes_of_paper(self.units, entries, self.paper, self.parties) if self.paper else notes_of_form(entries)
         return (mail.notes() if mail else []) + notes
 
     @cached_property

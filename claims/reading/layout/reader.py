@@ -5,10 +5,10 @@ from collections.abc import Collection, Sequence
 
 from claims.reading.candidates import Candidate, Reading
 from claims.reading.frames import Frame
+from claims.reading.layout.bank_lines import routes_of_lines
 from claims.reading.layout.framing import owner_of
 from claims.reading.layout.notes import Note
 from claims.reading.layout.parts import Part, parts_of
-from claims.reading.layout.payments import routes_of_lines
 from claims.reading.layout.rows import tell_tables_apart
 from claims.reading.layout.writer import Column, Writer, is_said, routes_in
 from claims.reading.transcript import TooManyClaims

@@ -8,9 +8,9 @@ from itertools import accumulate
 
 import inflection
 
-from claims.reading.fields import Field, update_time
+from claims.reading.fields import Field, said, update_time
 from claims.reading.layout.glossary import plain
-from claims.reading.layout.labels import could_be_label, is_known_label
+from claims.reading.layout.labels import could_be_label, entity_in, is_known_label
 from claims.reading.layout.shapes import Shape, cells_of, is_total, shape_of, telling_columns
 from claims.reading.layout.tables import LABEL_COLUMNS, Table, is_period, texts_of
 from claims.reading.layout.writer import Column, Writer, is_said, routes_in
@@ -81,16 +81,14 @@ class Grid:
     def read(self, row: Segment, owner: Mention | None, writer: Writer) -> None:
         cells = self.cells(row)
         if self.is_quiet or cells == self.names:
-            return None
+            return
         first, gap = (0, 1) if row.form == Form.LINE else (2, 3)
         starts = list(accumulate((len(text) + gap for text in cells), initial=first))
         spent = {int(part.key) for _, route in self.routes_of(cells) for part in route.fields}
-        if self.shape.is_matrix:
-            lines = self._across(cells, owner)
-        elif is_total(cells):
-            lines = self._totals(cells, owner)
-        else:
-            return self._read_record(row, cells, starts, spent, owner, writer)
+        if not self.shape.is_matrix and not is_total(cells):
+            self._read_record(row, cells, starts, spent, owner, writer)
+            return
+        lines = self._across(cells, owner) if self.shape.is_matrix else self._totals(cells, owner)
         for at, subject, column, qualifiers in lines:
             if subject and at not in spent:
                 writer.add(
@@ -115,10 +113,10 @@ class Grid:
         qualifiers |= self._table_of(row)
         times = [update_time(Field("", words, cells[at])) for at, words in self._updated]
         spent.update(shape.naming, telling, (at for (at, _), time in zip(self._updated, times, strict=True) if time))
-        if shape.naming and owner and owner.name != subject.name:
-            at = shape.name_columns[0] if subject.name and len(shape.name_columns) == 1 else shape.naming[0]
-            if is_said(cells[at]) and not routes_in(cells[at]):
-                writer.link(owner, self._members, subject, cells[at], unit, starts[at])
+        if shape.naming and owner and owner.name != subject.name and not routes_in(subject.name or subject.id):
+            named = [at for at in (shape.name_columns if subject.name else shape.naming[:1]) if said(cells[at])]
+            span = starts[min(named)], starts[max(named)] + len(cells[max(named)])
+            writer.link(owner, self._members, subject, unit, span)
         if subject.id and subject.name and len(shape.name_columns) == 1:
             at = shape.name_columns[0]
             if name := writer.add(subject, self._name, cells[at], unit, (starts[at], starts[at] + len(cells[at])), {}):
@@ -160,8 +158,8 @@ class Grid:
         return Mention(name=name) if could_be_name(name) and is_said(name) and not is_period(name) else None
 
     def _routes_among(self, fields: list[Field]) -> list[RouteFields]:
-        said = [each for each in fields if may_name_a_route(each.phrase) and is_said(each.value)]
-        return routes_among(said, context=self.topic, is_given=lambda _: False) if said else []
+        banking = [each for each in fields if may_name_a_route(each.phrase) and is_said(each.value)]
+        return routes_among(banking, context=self.topic, is_given=lambda _: False) if banking else []
 
     @cached_property
     def _telling(self) -> dict[int, tuple[int, ...]]:
@@ -186,5 +184,7 @@ class Grid:
     @cached_property
     def _members(self) -> str:
         """Two tables of one kind are two lists, so a heading that speaks of several things names the list."""
-        is_plural = self.topic.endswith("s") and self.topic.count(" ") < 4
+        is_plural = (
+            self.topic.endswith("s") and self.topic.count(" ") < 4 and not entity_in(self.table.header.headings[-1])
+        )
         return self.topic if is_plural else inflection.pluralize(self.shape.proto.kind or "member")

@@ -106,7 +106,7 @@ def _could_qualify(attribute: str, sample: list[str]) -> bool:
 
 
 def _attribute(name: str) -> str:
-    return re.sub(r"^name of (?:the )?(.+)", r"\1 name", plain(name))
+    return re.sub(r"^name of (?:the )?(\w+(?: \w+)?)$", r"\1 name", plain(name))
 
 
 def _is_matrix(table: Table, corner: str) -> bool:

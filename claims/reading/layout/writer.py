@@ -85,11 +85,11 @@ class Writer:
             candidate.is_free_text |= any(map(is_free_text, qualifiers.values()))
         return self.keep(candidate)
 
-    def link(self, owner: Mention, attribute: str, member: Mention, text: str, unit: int, start: int) -> None:
-        value = Value(as_text(text, kind="entity").shown, as_text(member.id or member.name).key)
-        span = start, start + len(text)
+    def link(self, owner: Mention, attribute: str, member: Mention, unit: int, span: tuple[int, int]) -> None:
+        name = member.name or member.id
+        value = Value(as_text(name, kind="entity").shown, as_text(member.id or name).key)
         self.keep(
-            Candidate(owner, attribute, value, unit, attribute, (text,), {}, Listing.PART, related=member, span=span)
+            Candidate(owner, attribute, value, unit, attribute, (name,), {}, Listing.PART, related=member, span=span)
         )
 
     def keep(self, candidate: Candidate) -> Candidate:
