@@ -23,7 +23,6 @@ def open_archive(content: bytes) -> zipfile.ZipFile:
 
 
 def parse_xml(content: bytes) -> etree._Element:
-    limits.TAGS.spend(content.count(b"<"))
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True, huge_tree=True)
     return etree.fromstring(content, parser)
 
@@ -39,5 +38,11 @@ def _measure(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> None:
     with archive.open(unbounded) as stream:
         while chunk := stream.read(_CHUNK):
             limits.EXPANDED_BYTES.spend(len(chunk))
-            if part.filename.endswith((".xml", ".rels")) and b"<!ENTITY" in chunk:
-                raise Unreadable("The file declares XML entities, which Office files never do.")
+            if part.filename.endswith((".xml", ".rels")):
+                _check_xml(chunk)
+
+
+def _check_xml(chunk: bytes) -> None:
+    limits.TAGS.spend(chunk.count(b"<") - chunk.count(b"</"))
+    if b"<!ENTITY" in chunk:
+        raise Unreadable("The file declares XML entities, which Office files never do.")

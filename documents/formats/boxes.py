@@ -59,9 +59,9 @@ def _belong_together(left: str, right: str) -> bool:
 def _closed_up(grid: list[Row]) -> list[Row]:
     """Spans and spacer cells stagger a column over several. Neighbours that no row fills together are one."""
     columns: list[Row] = []
-    for column in zip(*compact(grid), strict=True):
+    for column in reversed(list(zip(*compact(grid), strict=True))):
         if columns and not any(left and right for left, right in zip(columns[-1], column, strict=True)):
             columns[-1] = [left or right for left, right in zip(columns[-1], column, strict=True)]
         else:
             columns.append(list(column))
-    return [list(row) for row in zip(*columns, strict=True)]
+    return [list(row) for row in zip(*reversed(columns), strict=True)]

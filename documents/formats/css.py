@@ -50,9 +50,10 @@ class Element(cssselect2.ElementWrapper):  # type: ignore[misc]
 
 
 class Rules(cssselect2.Matcher):  # type: ignore[misc]
-    def __init__(self, sheets: Iterable[tuple[str, str]]) -> None:
-        """Each sheet comes with its media query."""
+    def __init__(self, sheets: Iterable[tuple[str, str]], names: set[str]) -> None:
+        """Each sheet comes with its media query. `names` are the classes and ids that the page uses."""
         super().__init__()
+        self._names = names
         self._counts_siblings = False
         for sheet, media in sheets:
             limits.STYLE_CHARACTERS.spend(len(sheet))
@@ -93,6 +94,8 @@ class Rules(cssselect2.Matcher):  # type: ignore[misc]
 
     def _add_rule(self, selectors: str, content: list[Any]) -> None:
         limits.STYLE_STEPS.spend(10 * len(selectors))
+        if not self._may_match(selectors):
+            return
         nodes = tinycss2.parse_blocks_contents(content)
         if declarations := _declarations(nodes):
             self._counts_siblings |= "-of-type" in selectors or " of " in selectors
@@ -101,6 +104,12 @@ class Rules(cssselect2.Matcher):  # type: ignore[misc]
                 for selector in cssselect2.compile_selector_list(selectors):
                     self.add_selector(selector, declarations)
         self._add(nodes, selectors)
+
+    def _may_match(self, selectors: str) -> bool:
+        """Most of a framework's thousands of rules name a class that the page does not use."""
+        if re.search(r"[(\[\\/]|[^ -~\s]", selectors):
+            return True
+        return any(self._names.issuperset(re.findall(r"[.#]([\w-]+)", each)) for each in selectors.split(","))
 
 
 def _is_for_screen(media: str) -> bool:

@@ -12,6 +12,7 @@ from documents.formats.errors import Unreadable
 # Without "ascii" the library does not favour UTF-8, and misreads a "€".
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "cp932"]
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_NOT_TEXT = re.compile(r"[\x00\x1a]|\x1b\[[\d;]{0,20}m")  # padding, and a terminal's colours
 _SAMPLE = 100_000
 
 
@@ -27,4 +28,10 @@ def decode(content: bytes, declared: str | None = None) -> str:
     sample = text[:_SAMPLE]
     if len(_CONTROL.findall(sample)) > 2 + len(sample) // 20:
         raise Unreadable("The file is binary, not text. Set the document type to what it is.")
-    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    return _NOT_TEXT.sub("", text).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def unfenced(text: str) -> str:
+    """Data copied from a chat comes in Markdown's code fence."""
+    first, _, rest = text.strip().partition("\n")
+    return rest.removesuffix("```") if first.startswith("```") and rest.endswith("```") else text

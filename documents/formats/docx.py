@@ -4,7 +4,7 @@ import re
 import zipfile
 from collections.abc import Iterator
 
-from documents.blocks import Block, Extracted, Heading, Items, Paragraph, text_of
+from documents.blocks import Block, Extracted, Heading, Paragraph, text_of
 from documents.formats import limits
 from documents.formats.archive import open_archive, parse_xml
 from documents.formats.boxes import Box, box_blocks
@@ -23,7 +23,7 @@ from documents.formats.docx_styles import (
     properties,
 )
 from documents.formats.errors import Unreadable
-from documents.formats.flow import Flow, lines_of, words_in
+from documents.formats.flow import Flow, as_items, lines_of, words_in
 
 _STRICT = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
 _CHARACTERS = {f"{W}tab": "\t", f"{W}ptab": "\t", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
@@ -146,4 +146,4 @@ def _styled(blocks: list[Block], style: Properties) -> list[Block]:
         return []
     if level := heading_level(style):
         return [Heading(level, words_in(blocks))]
-    return [Items(list(lines_of(blocks)))] if is_item(style) else blocks
+    return [as_items(list(lines_of(blocks)))] if is_item(style) else blocks

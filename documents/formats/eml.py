@@ -4,8 +4,9 @@ import mimetypes
 import re
 from email import policy
 from email.errors import CloseBoundaryNotFoundDefect
-from email.message import EmailMessage, Message
+from email.message import Message
 from email.parser import BytesParser
+from typing import Any
 
 from documents.blocks import Block, Extracted, Heading, NewPart, Paragraph, text_of
 from documents.formats import extract, html, limits, text, type_of
@@ -21,15 +22,21 @@ _LONGEST_HEADER = 4000
 
 class _Policy(policy.EmailPolicy):
     def header_fetch_parse(self, name: str, value: str) -> str:
-        """The standard parser takes quadratic time on a long header, and fails on some that clients accept."""
-        value = value[:_LONGEST_HEADER]
-        return str(policy.default.header_fetch_parse(name if name.lower().startswith("content-") else "Subject", value))
+        """As plain text: the parsers of addresses and parameters are slow, and fail on much that clients accept."""
+        value = " ".join(value[:_LONGEST_HEADER].split())
+        return value if value.isascii() and "=?" not in value else str(super().header_fetch_parse("Subject", value))
 
 
-class _Part(EmailMessage):
-    def __init__(self, policy: _Policy | None = None) -> None:
+class _Part(Message):
+    """Checks the limits while the mail is being parsed."""
+
+    depth = 0
+
+    def attach(self, payload: Any) -> None:
+        payload.depth = self.depth + 1
+        limits.MAIL_PART_DEPTH.check(payload.depth)
         limits.MAIL_PARTS.spend(1)
-        super().__init__(policy)
+        super().attach(payload)
 
 
 def read(content: bytes) -> Extracted:
@@ -94,7 +101,7 @@ class _Reader:
             return extracted.blocks
         if str(part.get_param("format")).lower() == "flowed":
             written = _unflowed(written, drops_space=str(part.get_param("delsp")).lower() == "yes")
-        return text.blocks_of(written)
+        return text.blocks_of(written, is_mail=True)
 
     def _attachment(self, part: Message, depth: int) -> list[Block]:
         self._attachments += 1

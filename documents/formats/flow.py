@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from documents.blocks import Block, Heading, Items, Paragraph, Table
+from documents.blocks import PAIR, Block, Heading, Items, Paragraph, Table
 from documents.formats.wraps import unwrapped
 
 # Markdown's line breaks and tabs, in a form that HTML does not collapse.
@@ -45,6 +45,16 @@ def lines_of(blocks: list[Block]) -> Iterator[str]:
 
 def words_in(blocks: list[Block]) -> str:
     return " ".join(" ".join(lines_of(blocks)).split())
+
+
+def as_items(lines: list[str]) -> Items:
+    """An item's lines run on, unless they are `key: value` lines."""
+    items: list[list[str]] = []
+    for line in lines:
+        if not items or PAIR.match(line):
+            items.append([])
+        items[-1].append(line)
+    return Items([" ".join(item) for item in items])
 
 
 def quoted(blocks: list[Block]) -> list[Block]:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from documents.blocks import Block, Extracted, Heading, Items, Paragraph
+from documents.blocks import Block, Extracted, Heading, Paragraph
 from documents.formats import limits
 from documents.formats.boxes import Box, box_blocks
 from documents.formats.decoding import decode
-from documents.formats.flow import SOFT_BREAK, TAB, Flow, lines_of, quoted, words_in
+from documents.formats.flow import SOFT_BREAK, TAB, Flow, as_items, lines_of, quoted, words_in
 from documents.formats.html_tree import Node, visible_tree
 from documents.wording import vocabulary
 
@@ -127,12 +127,13 @@ class _Reader:
             for cell in cells:
                 while column in row:
                     column += 1
-                box, height = self.blocks(cell), _span(cell, "rowspan", len(rows))
-                for offset in range(_span(cell, "colspan", _WIDEST_SPAN)):
-                    row[column + offset] = [] if offset else box
-                    if height > 1:
-                        is_label = not offset and len(list(lines_of(box))) == 1 and len(words_in(box)) < 200
-                        above[column + offset] = (box if is_label else [], number + height)
+                box, height = self.blocks(cell), _span(cell, "rowspan", len(rows) - number)
+                spanned = range(column, column + _span(cell, "colspan", _WIDEST_SPAN))
+                row |= {at: [] for at in spanned} | {column: box}
+                if height > 1:
+                    label = box if len(list(lines_of(box))) == 1 else []
+                    limits.CHARACTERS.spend(len(words_in(label)) * (height - 1))
+                    above |= {at: ([], number + height) for at in spanned} | {column: (label, number + height)}
             limits.CELLS.spend(max(row) + 1)
             grid.append([row.get(column, []) for column in range(max(row) + 1)])
         return grid
@@ -154,4 +155,4 @@ def _item(node: Node, blocks: list[Block]) -> list[Block]:
         if is_alone:  # in Markdown, this may be a date or a year and no list at all
             first, *rest = blocks[0].lines
             return [Paragraph([f"{parent.get('start', '1')}. {first}", *rest]), *blocks[1:]]
-    return [Items(block.lines) if isinstance(block, Paragraph) else block for block in blocks]
+    return [as_items(block.lines) if isinstance(block, Paragraph) else block for block in blocks]

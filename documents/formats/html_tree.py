@@ -25,17 +25,36 @@ _ALIAS = "inline-"
 _SPACE = re.compile(r"[ \t\n\r\f]+")
 
 
+class _Measure:
+    """Checks the limits before any tree is built, which takes quadratic time in a tag's attributes."""
+
+    depth = 0
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        self.depth += 1
+        limits.TAG_DEPTH.check(self.depth)
+        limits.ATTRIBUTES.check(len(attributes))
+
+    def end(self, tag: str) -> None:
+        self.depth -= 1
+
+    def close(self) -> None:
+        """lxml requires it."""
+
+
 def visible_tree(markup: str, unseen: list[str]) -> Node | None:
-    limits.TAGS.spend(markup.count("<"))
+    limits.TAGS.spend(markup.count("<") - markup.count("</"))
     markup = _INLINE_TAG.sub(rf"\1{_ALIAS}\2", _EARLY_END.sub("", markup.replace("\0", "")))
-    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True)
-    root: Node | None = etree.fromstring(markup.encode(errors="replace") or b" ", parser)
+    content = markup.encode(errors="replace") or b" "
+    etree.fromstring(content, etree.HTMLParser(encoding="utf-8", huge_tree=True, target=_Measure()))
+    root: Node | None = etree.fromstring(content, etree.HTMLParser(encoding="utf-8", huge_tree=True))
     if root is None:
         return None
     unseen += [comment.text or "" for comment in root.itersiblings(preceding=True)]
     _prepare(root, unseen)
-    rules = Rules((sheet.text or "", sheet.get("media", "")) for sheet in root.iter("style") if _applies(sheet))
-    _prune(Element.from_html_root(root), rules, Appearance(), unseen, 0)
+    sheets = [(sheet.text or "", sheet.get("media", "")) for sheet in root.iter("style") if _applies(sheet)]
+    rules = Rules(sheets, _names_in(root) if sheets else set())
+    _prune(Element.from_html_root(root), rules, Appearance(), unseen)
     return root
 
 
@@ -51,13 +70,17 @@ def _prepare(root: Node, unseen: list[str]) -> None:
                 unseen.append(f"{node.get('name', name)}={value}" if name in ("value", "content") else value)
 
 
+def _names_in(root: Node) -> set[str]:
+    nodes = root.iter("*")
+    return {name for node in nodes for name in f"{node.get('class', '')} {node.get('id', '')}".split()}
+
+
 def _applies(sheet: Node) -> bool:
     return next(sheet.iterancestors("template", "noscript"), None) is None
 
 
-def _prune(element: Element, rules: Rules, inherited: Appearance, unseen: list[str], depth: int) -> None:
+def _prune(element: Element, rules: Rules, inherited: Appearance, unseen: list[str]) -> None:
     """Leaves the tags in place, emptied and marked `hidden`, since later rules may still match on them."""
-    limits.TAG_DEPTH.check(depth)
     node: Node = element.etree_element
     style = {} if node.tag in _NEVER_SEEN else _style_of_attributes(node) | rules.declared(element)
     appearance = None if _is_hidden(node) else appearance_of(style, inherited)
@@ -72,7 +95,7 @@ def _prune(element: Element, rules: Rules, inherited: Appearance, unseen: list[s
     node.text = _seen(node.text, appearance, unseen)
     if len(node):
         for child in element.iter_children():
-            _prune(child, rules, appearance, unseen, depth + 1)
+            _prune(child, rules, appearance, unseen)
         for inner in node:
             inner.tail = _seen(inner.tail, appearance, unseen)
 

@@ -16,7 +16,8 @@ from documents.formats.wraps import GAP
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:#.*\n)*[\w-]+:(?s:.*?))\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _TITLE = re.compile(r"(?mi)^title:[ \t]*(?:[>|][-+]?)?(.*(?:\n[ \t]+\S.*)*)")
 _PLACEHOLDER = re.compile(r"<(?![\w ]{0,80}\bhidden\b)(\w+)[\w ]{0,80}>")
-_TIMES = re.compile(r"(?<=\d)\*+(?=\d)")
+# A times sign, or a bracket too deeply nested to open a link, which the parser is slow to find out.
+_NO_MARKUP = re.compile(r"(?<=\d)\*+(?=\d)|\[(?=(?:[^\[\]]*+\[){3})")
 _TAGS = tags | {"template", "dialog", "main", "picture", "noembed"}
 
 
@@ -45,7 +46,7 @@ def _title(front_matter: str) -> Heading | None:
 
 def _literal(state: StateInline, silent: bool) -> bool:
     """Markdown is the default type, so plain text arrives as it: "2*3*4" and "<your name>" mean what they say."""
-    match = _TIMES.match(state.src, state.pos) or _PLACEHOLDER.match(state.src, state.pos)
+    match = _NO_MARKUP.match(state.src, state.pos) or _PLACEHOLDER.match(state.src, state.pos)
     if not match or match.end() > state.posMax or (match.lastindex and match[1].lower() in _TAGS):
         return False
     if not silent:

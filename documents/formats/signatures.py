@@ -7,6 +7,7 @@ from documents.formats.errors import Unreadable
 _OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _PDF = re.compile(rb"(?:\xef\xbb\xbf)?\s{0,1000}%PDF-\d")
 _HTML = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s{0,1000}<(?:!doctype html|html)")
+_MAIL = re.compile(rb"(?i)(?:(?:[\w-]+:|[ \t]+\S)[^\n]*+\n)*?MIME-Version: ")
 _IMAGE = re.compile(
     rb"(?s)\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|BM....\0\0\0\0|RIFF....WEBP|....ftyp(?:hei|avif|mif)"
 )
@@ -18,7 +19,13 @@ _OLE_STREAMS = {
     "WordDocument": f"The file looks like a legacy Word document (.doc). Save it as .docx, {_SET_THE_TYPE}.",
     "Workbook": f"The file looks like a legacy Excel workbook (.xls). Save it as .xlsx, {_SET_THE_TYPE}.",
 }
-_NAMES = {"pdf": "a PDF", "docx": "a Word document", "xlsx": "an Excel workbook", "html": "an HTML page"}
+_NAMES = {
+    "pdf": "a PDF",
+    "docx": "a Word document",
+    "xlsx": "an Excel workbook",
+    "html": "an HTML page",
+    "eml": "a mail",
+}
 
 
 def check_type(content: bytes, declared: str) -> None:
@@ -38,7 +45,9 @@ def _readable_type(content: bytes, declared: str) -> str | None:
         if declared in found or (declared in folders and not found):
             return declared
         return found[0] if found else None
-    return "html" if declared not in ("markdown", "text") and _HTML.match(content) else None
+    if _MAIL.match(content[:100_000]):
+        return "eml"
+    return "html" if _HTML.match(content) else None
 
 
 def _advice(content: bytes, declared: str) -> str | None:

@@ -61,7 +61,7 @@ def header_position(rows: list[Row]) -> int:
         count = filled(row)
         is_note = count == 2 and width > 2 and (not are_labels(row) or any(cell.endswith(":") for cell in row))
         is_narrow = count == 1 < width or (count * 2 <= width and not _is_group_row(rows[at : at + 3]))
-        has_empty_corner = count == width - 1 == len(row) - 1 and not row[0]
+        has_empty_corner = count == width - 1 == len(row) - 1 and not row[0] and not are_labels(rows[-1])
         if has_empty_corner or not (is_note or is_narrow):
             is_only_row = at == len(rows) - 1
             return at if are_labels(row) or (not is_only_row and all(filled(row) == 1 for row in rows[:at])) else 0

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from documents.blocks import Block, Extracted, Heading, Paragraph, Table
+from documents.blocks import PAIR, Block, Extracted, Heading, Paragraph, Table
 from documents.formats import limits
 from documents.formats.decoding import decode
 from documents.formats.wraps import BULLET, GAP, NUMBER, joined, unwrapped
@@ -13,15 +13,17 @@ _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-|:+ \t]+")
 _BAR = re.compile(r"(?<!\\)\|")
-_QUOTE = re.compile(r" {0,3}>[> ]*")
+_QUOTE = re.compile(r"(?m)^ {0,3}>[> ]*")
 
 
 def read(content: bytes) -> Extracted:
     return Extracted(blocks_of(decode(content)))
 
 
-def blocks_of(text: str) -> list[Block]:
+def blocks_of(text: str, *, is_mail: bool = False) -> list[Block]:
+    """Only in mail does a quotation keep its mark, since there it is an earlier writer's."""
     limits.CHARACTERS.check(len(text))
+    text = text if is_mail else _QUOTE.sub("", text)
     runs = groupby((line.rstrip() for line in text.splitlines()), bool)
     return [block for has_text, lines in runs if has_text for block in _chunk(list(lines))]
 
@@ -77,7 +79,7 @@ def _whole_items(lines: list[str]) -> list[str]:
         marker = BULLET.match(line.lstrip()) or NUMBER.match(line.lstrip())
         if marker:
             kept.append([f"{marker[0].strip()} {line.lstrip()[marker.end() :]}"])
-        elif in_item and line[0].isspace():
+        elif in_item and line[0].isspace() and not PAIR.match(line.lstrip()):
             kept[-1].append(line.strip())
             continue
         else:

@@ -40,6 +40,10 @@ class _SheetParser(WorkSheetParser):
 
 def read(content: bytes) -> Extracted:
     archive = open_archive(content)
+    # Sheets that share one part would each cost its whole size.
+    books = [parse_xml(archive.read(name)) for name in archive.namelist() if name.endswith("workbook.xml")]
+    if sum(len(root.findall("{*}sheets/{*}sheet")) for root in books) > len(archive.namelist()):
+        raise Unreadable("The workbook is damaged: it names more sheets than it holds.")
     notes = [parse_xml(archive.read(name)) for name in archive.namelist() if re.search(r"(?i)comment.*\.xml$", name)]
     extracted = Extracted(
         unseen=["".join(map(str, note.itertext())) for root in notes for note in root.iter("{*}text")]
@@ -78,7 +82,6 @@ def _cells(sheet: Any) -> tuple[Cells, Any]:
             source, sheet._shared_strings, True, book.epoch, book._date_formats, book._timedelta_formats
         )
         for _, row in parser.parse():
-            limits.TAGS.spend(1 + len(row))
             for cell in row:
                 if cell["value"] is None:
                     continue

@@ -17,6 +17,7 @@ _PEM_BODY = re.compile(
     r"(?:> )?(?:(?:[A-Za-z0-9+/=]{16,} ?)*+[A-Za-z0-9+/=]*|(?:Proc-Type|DEK-Info|Version|Comment): .*)"
 )
 _PLAIN_WORDS = re.compile(r"(?:[^\W\d_]{1,15}(?:[ ,'’/&()-]++|[.:]? ?$|\. ))++")
+_SHORT_FIGURE = re.compile(r"[-$€£]{0,2}[\d,]{0,9}(?:\.\d{1,2})?|\d{4}-\d\d-\d\d")  # a secret only by its label
 _PROSE = re.compile(r"(?i)[a-z]+ (?=(?:\S+ ){2})(?:\S+ )*?(?:the|an?|to|of|and|or|is|are|be|in|for|by|with|must|we)\b")
 _MAY_HOLD_WORDS = re.compile(r"(?i)pass|pw|secret|phrase|mnemonic|answer|key")
 _PERSONS_COLUMN = re.compile(r"\b(?:first name|last name|surname|dob|birth|gender|employee|patient|applicant)\b")
@@ -105,7 +106,7 @@ class _Reader:
         return kept
 
     def _text(self, text: str, name: str = "") -> str:
-        if not text or (text, name) in self._harmless:
+        if _SHORT_FIGURE.fullmatch(text) or (text, name) in self._harmless:
             return text
         kept = key[0] + self._named(text[key.end() :], key[1]) if (key := _KEY.match(text)) else text
         kept = self._scanner.text(kept, phrase_of(name))
