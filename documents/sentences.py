@@ -20,7 +20,9 @@ _OPENERS = vocabulary(
     "However There All Any Each Please Payment When No"
 )
 _INITIALS = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]|[A-ZÀ-ÞА-Я]")
-_NUMBERING = re.compile(r"(?:(?:Section|Article|Clause|Step) )?\(?(?:\d{1,3}(?:\.\d{1,3})*|[A-Za-z]|[IVXivx]{1,5})[.)]")
+_NUMBERING = re.compile(
+    r"(?:(?:Section|Article|Clause|Step) )?\(?(?:\d{1,3}(?:\.\d{1,3})*[A-Za-z]?|[A-Za-z]|[IVXivx]{1,5})[.)]"
+)
 _FIRST_WORD = re.compile(r"[\"“(]?(\w*)")
 _CANDIDATE = re.compile(
     r"(?i:\b(?:inc|ltd|corp|co|llc|plc|etc))\. (?=[A-Z])|\bno\. (?=[A-Z][a-z])|[。！？।؟۔።։](?![」』）”’\"'。！？])"

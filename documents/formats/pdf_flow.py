@@ -2,17 +2,19 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from documents.blocks import ENDS_SENTENCE, Block, Heading, Paragraph
 from documents.formats.pdf_headings import headings_in
 from documents.formats.pdf_layout import Line
-from documents.formats.pdf_page import SOFT_HYPHEN, Span
+from documents.formats.pdf_spans import SOFT_HYPHEN, Span
 from documents.formats.pdf_tables import aligned, table_at
 from documents.formats.wraps import BULLET, NUMBER, is_wrapped, joined
 from documents.wording import vocabulary
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN = re.compile(rf"\b(\w{{1,40}}){SOFT_HYPHEN} ?(\w{{0,40}})")
+_FRAGMENTS = re.compile(rf"\b\w{{1,40}}{SOFT_HYPHEN}\s?\w*")
 _FULL_STOP = re.compile(r"\.(?: |$)|。")
 _KEEP_A_HYPHEN = vocabulary("self non third well cross full long short high low one two three e")
 _LONG_LINE = 70
@@ -31,12 +33,9 @@ class _Reader:
         self.blocks: list[Block] = []
         self._lines = lines
         self._headings = headings_in(lines)
-        # A line that starts in lower case was wrapped, so its gap is the spacing within a paragraph.
-        gaps = Counter(round(line.gap, 1) for line in lines if line.gap and line.spans[0].text[0].islower())
-        usual = gaps.most_common(1)[0][0] if gaps else 0
-        self._widest_gap = 1.2 * usual if gaps.total() > 2 else max(1.65, min(usual, 2.2) + 0.1)
-        is_hyphenated = any(SOFT_HYPHEN in line.text for line in lines)
-        self._words = {word for line in lines for word in _WORD.findall(line.text.lower())} if is_hyphenated else set()
+        self._widest_gap = _widest_gap(lines)
+        text = "\n".join(line.text for line in lines).lower()
+        self._words = Counter(_WORD.findall(_FRAGMENTS.sub("", text)) if SOFT_HYPHEN in text else ())
 
     def read(self, at: int) -> int:
         """Adds the block that starts at this line, and tells where it ends."""
@@ -101,10 +100,23 @@ class _Reader:
     def _hyphen(self, broken: re.Match[str]) -> str:
         """A hyphen at the end of a line stays if it belongs to the word. The rest of the document may tell."""
         head, tail = broken[1], broken[2]
-        if f"{head}{tail}".lower() in self._words and tail:
-            return head + tail
-        is_compound = f"{head}-{tail}".lower() in self._words or head.lower() in _KEEP_A_HYPHEN
-        return f"{head}-{tail}" if is_compound or not (head[-1:].islower() and tail[:1].islower()) else head + tail
+        whole, compound = f"{head}{tail}", f"{head}-{tail}"
+        if lead := self._words[whole.lower()] - self._words[compound.lower()]:
+            return whole if lead > 0 else compound
+        are_words = min(len(head), len(tail)) > 3 and self._words[head.lower()] and self._words[tail.lower()]
+        is_plain = head[1:].islower() and tail[:1].islower() and head.lower() not in _KEEP_A_HYPHEN
+        return whole if is_plain and not are_words else compound
+
+
+def _widest_gap(lines: list[Line]) -> float:
+    """Within a paragraph. A long line above one that starts in lower case shows the spacing."""
+    gaps = Counter(
+        round(line.gap, 1)
+        for above, line in pairwise(lines)
+        if line.gap and len(above.spans[-1].text) > 30 and line.spans[0].text[0].islower()
+    )
+    usual = max(gaps, key=gaps.__getitem__, default=0)
+    return 1.2 * usual if gaps.total() > 2 else max(1.65, min(usual, 2.2) + 0.1)
 
 
 def _is_full(line: Span, following: Span, margin: float) -> bool:

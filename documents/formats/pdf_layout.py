@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
-from documents.formats.pdf_page import Span
+from documents.formats.pdf_spans import Span
 from documents.formats.wraps import BULLET
 
 Row = list[Span]
@@ -43,7 +43,7 @@ def lines_of(spans: list[Span]) -> list[Line]:
             margin = max(row[-1].right for row in column)
             above: Span | None = None
             for row in column:
-                gap = (row[0].middle - above.middle) / max(above.size, row[0].size) if above else None
+                gap = (row[0].middle - above.middle - above.depth) / max(above.size, row[0].size) if above else None
                 lines.append(Line(row, margin, gap))
                 above = row[0]
     return lines
@@ -120,6 +120,8 @@ def _bands(rows: list[Row], gutter: float) -> Iterator[list[Row]]:
 
 
 def _is_prose(rows: list[Row]) -> bool:
+    if sum(row[0].depth > 0 for row in rows) * 2 > len(rows):  # a table's wrapped cells
+        return False
     lines = [row[0].text for row in rows]
     unspaced = sum(len(line) >= 12 and line[0] >= _FIRST_CJK for line in lines)
     long = sum(len(line) >= 20 and line.count(" ") >= 3 for line in lines)
@@ -133,4 +135,5 @@ def _are_apart(left: list[Row], right: list[Row]) -> bool:
     level = sum(round(row[0].middle) in heights for row in right)
     drawn = sorted((row[0].order, side is left) for side in (left, right) for row in side)
     turns = sum(first[1] != second[1] for first, second in pairwise(drawn))
-    return level * 2 < min(len(left), len(right)) and turns <= 2
+    is_beside_prose = turns == 1 and any(len(side) > 5 and _is_prose(side) for side in (left, right))
+    return is_beside_prose or (turns <= 2 and level * 2 < min(len(left), len(right)))

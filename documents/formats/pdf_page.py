@@ -4,7 +4,6 @@ import ctypes
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
@@ -12,27 +11,13 @@ import pypdfium2.raw as raw
 
 from documents.formats import limits
 from documents.formats.pdf_backdrop import Backdrop, Box
-
-SOFT_HYPHEN = "\xad"
+from documents.formats.pdf_spans import SOFT_HYPHEN, Span, spans_of
 
 # pdfium marks a hyphen at the end of a line, and leaves out the line break.
 _WORD = re.compile(r"[^\s\ufffe\x02]+[\ufffe\x02]?")
 _NO_LETTER = re.compile(r"[\x00\x01\x03-\x08\x0e-\x1f\ufffd]")
 _SMALLEST_POINTS = 2.5
 _MOST_STAMPED_CHARACTERS = 40  # a scanner's stamp or a page number does not make a picture a page of text
-
-
-@dataclass(slots=True)
-class Span:
-    """Words that run on. Coordinates are turned so that the text is upright, and y grows downwards."""
-
-    text: str
-    left: float
-    right: float
-    middle: float
-    size: float
-    turns: int  # quarter turns, or 4 for slanted text such as a watermark
-    order: int  # in which it was drawn
 
 
 class _Look(NamedTuple):
@@ -69,23 +54,20 @@ class Page:
     def spans(self) -> list[Span]:
         text = self._text()
         self.is_garbled = len(_NO_LETTER.findall(text)) * 4 > len(text)
-        spans: list[Span] = []
+        words: list[Span] = []
         hidden: list[str] = []
-        last_end, last_owner = 0, b""
+        last_end = 0
         for start, end, owner in self._words(text):
             word = text[start:end].replace("\ufffe", SOFT_HYPHEN).replace("\x02", SOFT_HYPHEN)
-            between = text[last_end:start]
-            if not (span := self._span(word, start, end - 1, owner)):
-                hidden += [between, word]
-            elif spans and _runs_on(spans[-1], span, owner == last_owner):
-                _extend(spans[-1], span, bool(between))
+            if span := self._span(word, start, end - 1, owner, start > last_end):
+                words.append(span)
             else:
-                spans.append(span)
-            last_end, last_owner = end, owner
+                hidden += [text[last_end:start], word]
+            last_end = end
         self.unseen += ["".join(hidden)] if hidden else []
-        for span in spans:
-            if not span.text.isascii():
-                span.text = span.text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "ignore")
+        spans = spans_of(words)
+        for span in spans:  # pdfium gives a letter outside the basic plane as two halves
+            span.text = span.text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
         return spans
 
     def _text(self) -> str:
@@ -109,7 +91,7 @@ class Page:
                     (at, at + 1, bytes(raw.FPDFText_GetTextObject(self._handle, at))) for at in range(start, end)
                 )
 
-    def _span(self, word: str, first: int, last: int, owner: bytes) -> Span | None:
+    def _span(self, word: str, first: int, last: int, owner: bytes, follows_space: bool) -> Span | None:
         rect = self._rect
         raw.FPDFText_GetLooseCharBox(self._handle, first, rect)
         left, bottom, right, top = rect.left, rect.bottom, rect.right, rect.top
@@ -128,7 +110,7 @@ class Page:
         if not look.is_seen or right < page[0] or not page[1] <= y <= page[3]:
             return None
         along = ((left, right, -y), (bottom, top, x), (-right, -left, y), (-top, -bottom, -x))[look.turns % 4]
-        return Span(word, *along, look.size, look.turns, first)
+        return Span(word, *along, look.size, look.turns, first, owner, follows_space)
 
     def _look(self, at: int, box: Box) -> _Look:
         matrix = raw.FS_MATRIX()
@@ -152,26 +134,3 @@ def _string(note: Any, key: bytes) -> str:
     buffer = (ctypes.c_ushort * (size // 2))()
     raw.FPDFAnnot_GetStringValue(note, key, buffer, size)
     return bytes(buffer).decode("utf-16-le", "ignore").rstrip("\0")
-
-
-def _runs_on(span: Span, word: Span, is_same_object: bool) -> bool:
-    size = max(span.size, word.size)
-    if word.turns != span.turns or abs(word.middle - span.middle) > size / 2 or len(span.text) > 1000:
-        return False
-    # Justified text stretches its spaces.
-    is_prose = word.text[0].islower() and span.text[-1] != ":"
-    gap = max(word.left - span.right, span.left - word.right)
-    if is_same_object or is_prose:
-        return gap < size * (1.5 if is_same_object and is_prose else 1.25)
-    is_wide = len(span.text) > 20 or span.right - span.left > 0.59 * size * len(span.text)  # as a typewriter's is
-    return gap < size * (0.8 if is_wide else 0.5)
-
-
-def _extend(span: Span, word: Span, is_spaced: bool) -> None:
-    is_raised = word.size < span.size * 0.8 and word.middle < span.middle - span.size / 8
-    is_note = is_raised and word.text.isdigit() and not re.search(r"\^\d+$", span.text[-4:])
-    is_apart = is_spaced or word.left - span.right > span.size / 4
-    span.text += (" " if is_apart else "^" if is_note else "") + word.text
-    span.left, span.right = min(span.left, word.left), max(span.right, word.right)
-    if len(word.text) * 2 > len(span.text):
-        span.size, span.middle = word.size, word.middle

@@ -3,7 +3,7 @@
 from documents.blocks import PAIR, Table
 from documents.formats import limits
 from documents.formats.pdf_layout import Line
-from documents.formats.pdf_page import SOFT_HYPHEN, Span
+from documents.formats.pdf_spans import SOFT_HYPHEN, Span
 from documents.formats.tables import are_labels, filled, is_value, starts_with_header
 
 _MOST_COLUMNS = 40

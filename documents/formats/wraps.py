@@ -12,7 +12,7 @@ BULLET = re.compile(r"[-*+–][ \t]+(?=\S)|[•◦▪▫■●○‣⁃∙·・�
 NUMBER = re.compile(r"(\d{1,3})[.)][ \t]+(?=\S)")
 GAP = re.compile(r"(?<=[^\s.!?]) {3,}+(?=\S)")  # typed in place of a tab
 
-_CLAUSE = re.compile(r"\(?[a-z]\)\s|\([ivx\d]{1,4}\)\s|\d{1,2}(?:\.\d{1,2})+\.?\s+[A-Z]")
+_CLAUSE = re.compile(r"\(?[a-z][.)]\s|\([ivx\d]{1,4}\)\s|\d{1,2}(?:\.\d{1,2})+\.?\s+[A-Z]")
 _CANNOT_END = vocabulary(
     "a an the of to in on at by for from with and or but nor as is are was were be been has have had that which than "
     "its their our your per into under between within must shall will may not de la le les des du et der die das und"
@@ -50,7 +50,8 @@ def is_wrapped(line: str, following: str, *, is_full: bool, goes_on: bool) -> bo
     is_pair = not goes_on and bool(PAIR.match(line))
     is_open = words[-1] in _CANNOT_END and len(words) > 1
     if NUMBER.match(following) or _CLAUSE.match(following):
-        return is_open and is_full and words[-1] not in ("and", "or")
+        is_within = line.endswith((", and", ", or")) and following[0] == "(" and not _CLAUSE.match(line)
+        return is_full and (is_within or (is_open and words[-1] not in ("and", "or")))
     if PAIR.match(following):
         return not is_pair and (is_open or (is_full and following[0].islower() and not ENDS_SENTENCE.search(line[-9:])))
     if is_open:

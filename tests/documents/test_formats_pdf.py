@@ -92,3 +92,26 @@ def test_a_turned_page_is_read_along_its_lines():
 
 def test_a_scanned_page_among_others_is_noted_and_a_blank_one_is_not():
     assert extract(drawn_pdf(SHOWN, PICTURE, ""), "pdf").unread == ["Page 2 is scanned, with no text."]
+
+
+def test_stretched_spaces_are_no_tabs():
+    lines = ["Sponsored Developer must follow the", "policies of Harlow Freight."]
+    page = drawn(lines[0], 72, 720, state="14 Tw") + drawn(lines[1], 72, 706)
+    assert read(drawn_pdf(page), "pdf") == " ".join(lines)
+
+
+def test_a_cell_that_wraps_is_one_cell():
+    rows = [
+        ["Carrier\nName", "Service", "City"],
+        ["Harlow", "Road and\nRail Freight", "Leeds"],
+        ["Noir", "Air", "Paris"],
+    ]
+    page = "".join(
+        drawn(line, 72 + 130 * column, 720 - 36 * number - 13 * at)
+        for number, row in enumerate(rows)
+        for column, cell in enumerate(row)
+        for at, line in enumerate(cell.split("\n"))
+    )
+    assert read(drawn_pdf(page), "pdf") == (
+        "| Carrier Name | Service | City |\n|---|\n| Harlow | Road and Rail Freight | Leeds |\n| Noir | Air | Paris |"
+    )
