@@ -10,7 +10,7 @@ A claim is right if all four of these agree with a fact that no other claim has 
   compared by what it denies ("has no lift" by its attribute), and an obligation's deed may be any length;
 - attribute: a content word, of it or its qualifiers, shares a stem with an accepted wording. An obligation's labels
   are mostly "must" or "required to", so its attribute may share the stem with the labelled value instead;
-- class: answer (a value or a change), negation, obligation, or non-answering (occasion, view, forecast, condition, past).
+- class: answer (a value or a change), negation, obligation, or non-answering (any other kind).
 
 Every other claim is wrong, even if it is true and the labels leave it out.
 
@@ -128,9 +128,8 @@ def score(parser: Parser, path: Path, *, is_docred: bool, shows_misses: bool) ->
 def show(text: str, wrong: list[Candidate], missed: list[Any]) -> None:
     print(text)
     for claim in wrong:
-        print(
-            f"    wrong:  {claim.subject.label} / {claim.attribute} / {written(claim.value.shown)} / {claim.bearing or class_of(claim)}"
-        )
+        value, kind = written(claim.value.shown), claim.bearing or class_of(claim)
+        print(f"    wrong:  {claim.subject.label} / {claim.attribute} / {value} / {kind}")
     for fact in missed:
         print(f"    missed: {fact['subject']} / {', '.join(fact['attribute'])} / {fact['value']} / {fact['kind']}")
 

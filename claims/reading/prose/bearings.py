@@ -24,7 +24,9 @@ _VIEW = _any_of(
 _INTENDED = _any_of(
     r"(?:plan|intend|expect|hop|aim|propos|want|anticipat|project|likely|forecast|estimat)\w* to|considering"
 )
-_FUTURE = _any_of(r"will|would|(?:going|set|scheduled|due) to|next (?:year|month|quarter|spring|summer|winter|<date>)")
+_FUTURE = _any_of(
+    r"will|would|(?:going|set|scheduled|due|is|are) to|next (?:year|month|quarter|spring|summer|winter|<date>)"
+)
 _CONDITION = _any_of(
     r"if|unless|subject to|provided that|providing that|as long as|in the event|depending on|on condition|assuming"
     r"|in case of|contingent|^should|pending \w+"
@@ -50,7 +52,7 @@ _AFFIRMS = vocabulary(
     "confirm note announce advise inform know remind remember notify state show mention aware learn turn"
 )
 _DOUBTS = vocabulary("ensure check make verify confirm suppose imagine say assume ask wonder pretend")
-_SINCE = vocabulary("from effective starting since of on beginning commencing after")
+_SINCE = vocabulary("from effective starting since on beginning commencing after")
 
 
 def is_asserted(clause: Clause) -> bool:
@@ -111,7 +113,7 @@ def _in_time(clause: Clause, fact: Fact, said: str, *, is_dated: bool) -> Bearin
     is_since = fact.is_change or re.search(r"(?:from|of|effective|starting) (?:today|tomorrow|next|this)", said)
     if _OCCASION.search(said) and (not is_since or _ONLY_ONCE.search(said)):
         return Bearing.OCCASION
-    is_coming = (fact.is_change and nth(clause.group, len(clause.group) - 1).tag == "VBG") or _FUTURE.search(said)
+    is_coming = (fact.is_change and clause.tag == "VBG") or _FUTURE.search(said)
     is_hoped = "should" in clause.helpers and not clause.is_passive and clause.lemma != "go"
     if _INTENDED.search(shape_of(clause.group)) or is_hoped or (is_coming and not is_dated):
         return Bearing.FORECAST
@@ -128,20 +130,22 @@ def has_ended(clause: Clause) -> bool:
 
 
 def is_denied(clause: Clause) -> bool:
+    if clause.lemma == "exceed":  # "must not exceed" gives a limit
+        return False
     near = clause.group + clause.rest[: 2 if clause.verb == "be" else 1]
     return bool(_DENIED.search(shape_of(near))) or nth(clause.subject, 0).lower == "no"
 
 
 def says_now(clause: Clause) -> bool:
-    is_new = any(word.lower in ("new", "updated", "revised") for word in clause.subject + clause.rest[:3])
+    is_new = any(word.lower in ("new", "updated", "revised") for word in clause.subject[1:] + clause.rest[:2])
     return is_new or bool(_NOW.search(shape_of(clause.words)))
 
 
 def effective_date(clause: Clause, fact: Fact) -> Word | None:
     """A date that says since when, and is not itself the value."""
     taken = [word for word in (*fact.values, fact.old) if word]
-    for before, word in pairwise(clause.words):
-        is_since = before.lower in _SINCE and (before.lower != "on" or fact.is_change or has_ended(clause))
+    for before, word in pairwise([word for word in clause.words if word.lower != "of"]):
+        is_since = before.lower in _SINCE | {"as"} and (before.lower != "on" or fact.is_change or has_ended(clause))
         if word.kind == Kind.DATE and is_since and not any(each.start <= word.start < each.end for each in taken):
             return word
     return None

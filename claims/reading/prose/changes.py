@@ -3,11 +3,10 @@
 from claims.reading.prose.clauses import Clause
 from claims.reading.prose.copulas import role_of
 from claims.reading.prose.facts import Fact, fact_of, noun_for
-from claims.reading.prose.nouns import is_empty
 from claims.reading.prose.objects import case_in, values_in, without_fillers
 from claims.reading.prose.phrases import Phrase, after, phrase_in, slots_in
 from claims.reading.prose.verbs import CHANGES
-from claims.reading.prose.words import AMOUNTS, TIMES, Kind, Word, find, first_of, nth, shape_of
+from claims.reading.prose.words import AMOUNTS, TIMES, Kind, Word, find, first_of, joined, nth, shape_of
 from documents.wording import vocabulary
 
 _MOVES = {
@@ -22,8 +21,10 @@ _MOVES = {
 }
 # "Invoices go to accounts" is no change; "the fee goes to $5" is.
 _ALSO_MOTION = vocabulary("go pass transfer bring extend fall put")
+_ENDS_AN_OBJECT = vocabulary("to from by up down back forward if unless as effective this last")
 _APPOINTS = vocabulary("appoint name promote elect hire")
 _SUCCEEDS = vocabulary("succeed replace take join")
+_REMOVES = vocabulary("drop remove scrap abolish waive withdraw eliminate")
 _HOLDS_OFFICE = vocabulary("serve act")
 
 
@@ -33,9 +34,13 @@ def read_change(clause: Clause) -> list[Fact]:
         return []
     targets = (values_in(words) for preposition, words in slots_in(clause.rest) if preposition == "to")
     values, tail = next((found for found in targets if found[0]), ([], []))
+    if clause.verb in ("be renamed", "be rebranded") and not values:
+        values, tail = values_in(clause.rest[nth(clause.rest, 0).lower == "as" :])
     changed = _changed(clause)
-    if not values or not changed or is_empty(changed.text):
+    if not changed or changed.is_empty:
         return []
+    if not values:
+        return _by_how_much(clause, changed)
     value = values[0]
     if changed.words:
         is_named = changed.is_attribute or changed.head == "ownership"
@@ -52,10 +57,31 @@ def read_change(clause: Clause) -> list[Fact]:
     return [fact]
 
 
+def _by_how_much(clause: Clause, changed: Phrase) -> list[Fact]:
+    """The words "rose by 2%" give only a part of the new value."""
+    step = first_of(after(clause.rest, "by")[:1], *AMOUNTS)
+    if not step or not changed.is_attribute:
+        return []
+    return [
+        Fact(
+            changed.owner, changed.text, [joined([clause.group[-1], step], step.kind)], is_partial=True, is_lasting=True
+        )
+    ]
+
+
+def read_removal(clause: Clause) -> list[Fact]:
+    """As in "X has dropped its fuel surcharge" and "The fee has been abolished"."""
+    removed = _changed(clause) if clause.lemma in _REMOVES and "not" not in clause.helpers else None
+    is_whole = clause.is_passive or (bool(clause.rest) and clause.rest[0].tag in ("DT", "PRP$"))
+    if not removed or not removed.is_attribute or not is_whole or first_of(clause.rest, *AMOUNTS):
+        return []
+    return [Fact(removed.owner, removed.text, clause.group[-1:], removed.case, is_change=True, is_none=True)]
+
+
 def _changed(clause: Clause) -> Phrase | None:
     subject, rest = phrase_in(clause.subject), without_fillers(clause.rest)
-    direct = rest[: find(rest, lambda word: word.lower in ("to", "from", "by", "up", "down", "back", "forward"))]
-    if not subject or not direct or direct[0].tag in ("IN", "RB") or direct[0].kind in AMOUNTS:
+    direct = rest[: find(rest, lambda word: word.lower in _ENDS_AN_OBJECT)]
+    if not subject or not direct or direct[0].tag in ("IN", "RB") or direct[0].kind in AMOUNTS or clause.is_passive:
         return subject
     changed = phrase_in(direct)
     if changed and not (changed.owner and changed.owner.kind):
@@ -92,6 +118,8 @@ def read_succession(clause: Clause) -> list[Fact]:
     """As in "Mei Tanaka took over from Tom Reed as CFO" and "X has appointed Mei Tanaka as its CFO"."""
     verb, rest, subject = clause.lemma, clause.rest, phrase_in(clause.subject)
     if not subject or verb not in _APPOINTS | _SUCCEEDS | _HOLDS_OFFICE | {"become"}:
+        return []
+    if verb == "name" and clause.tag in ("VBZ", "VBP"):  # "The flag names the file"
         return []
     if subject.words:
         values = values_in(after(rest, "by", "with"))[0] if verb == "replace" and subject.is_attribute else []

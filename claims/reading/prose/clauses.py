@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from claims.reading.prose.groups import verb_groups, verb_of
+from claims.reading.prose.groups import mend_first_verb, verb_groups, verb_of
 from claims.reading.prose.nouns import ATTRIBUTES, is_among
 from claims.reading.prose.verbs import KNOWN
 from claims.reading.prose.words import TYPED, Kind, Word, find, nth, shape_of
@@ -37,6 +37,10 @@ class Clause:
         return self.group[-1].lemma if self.group else self.verb
 
     @property
+    def tag(self) -> str:
+        return self.group[-1].tag if self.group else ""
+
+    @property
     def is_passive(self) -> bool:
         return self.verb.startswith("be ")
 
@@ -57,6 +61,7 @@ def clauses_of(words: list[Word]) -> list[Clause]:
     words = _without_brackets([word for word in words if word.lower not in _QUOTES])
     while words and words[-1].lower in (".", "!", ")", ":", ";", ","):
         words.pop()
+    mend_first_verb(words)
     words, asides = _without_aside(words)
     clauses = _cut(words)
     for first, second in pairwise(clauses):
@@ -108,6 +113,8 @@ def _cut(words: list[Word]) -> list[Clause]:
     if order := _order(words):
         return [order]
     groups = verb_groups(words) or verb_groups(words, is_forced=True)
+    if groups and words[groups[0][0] - 1].lower in ("and", "but"):  # so the first verb was missed
+        groups = verb_groups(words[: groups[0][0] - 1], is_forced=True) + groups
     clauses: list[Clause] = []
     for (_, done), (start, end) in pairwise([(0, 0), *groups]):
         gap, group = words[done:start], words[start:end]

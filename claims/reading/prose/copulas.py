@@ -2,7 +2,7 @@
 
 from claims.reading.prose.clauses import Clause
 from claims.reading.prose.facts import Fact, fact_of, noun_for
-from claims.reading.prose.nouns import ROLES, is_empty
+from claims.reading.prose.nouns import CURRENCIES, ROLES, is_empty
 from claims.reading.prose.objects import case_in, runs_on, values_in, without_fillers
 from claims.reading.prose.phrases import Phrase, count_nouns, phrase_in
 from claims.reading.prose.words import TIMES, TYPED, Kind, Word, find, joined, nth, shape_of, text_of
@@ -38,19 +38,24 @@ def read_copula(clause: Clause) -> list[Fact]:
 def _value(subject: Phrase, rest: list[Word]) -> list[Fact]:
     is_placed = rest[0].lower in ("on", "at", "in", "from", "within", "by", "via", "with")
     values, tail = values_in(rest[is_placed:])
-    if not values or is_empty(subject.text):
+    if not values or subject.is_empty:
         return []
-    value, is_definite = values[0], bool(subject.owner) or subject.article == "the"
+    value, is_definite = values[0], bool(subject.owner) or subject.article in ("the", "all")
     if value.kind == Kind.THING:
         is_said = subject.is_attribute or (subject.is_named and (is_placed or value.tag.startswith("NN")))
         is_whole = not tail or tail[0].lower in _ENDS_A_VALUE
-        is_sound = is_said and is_whole and is_definite and not is_empty(value.text)
+        is_sound = (is_said and is_whole and is_definite and not is_empty(value.text)) or text_of(rest) == "free"
     else:
-        is_certain = subject.is_attribute or value.kind not in (Kind.NAME, Kind.NUMBER)
+        is_certain = (
+            subject.is_attribute
+            or value.text.startswith(("at least", "up to"))
+            or value.kind not in (Kind.NAME, Kind.NUMBER)
+        )
         is_sound = is_certain or ((is_definite or is_placed) and not runs_on(tail))
     if not is_sound:
         return []
-    fact = fact_of(subject, values)
+    is_currency = is_placed and value.text.split()[-1] in CURRENCIES
+    fact = Fact(subject.owner, "currency", values) if is_currency else fact_of(subject, values)
     fact.case = fact.case or case_in(tail, value)
     return [fact]
 
@@ -83,7 +88,11 @@ def role_of(holder: Word, words: list[Word], *, is_role: bool = False) -> list[F
     if not role or not role.words or role.article in ("a", "an") or is_empty(role.text):
         return []
     is_particular = role.owner or role.article == "the" or is_role
-    if not is_particular or role.head in ("member", "home", "part") or not role.words[-1].tag.startswith("NN"):
+    if (
+        not is_particular
+        or role.head in ("member", "home", "part")
+        or not (role.words[-1].tag.startswith("NN") or role.head in ROLES)
+    ):
         return []
     return [fact_of(role, [holder])]
 
@@ -97,7 +106,7 @@ def _title_in(words: list[Word], *, is_role: bool) -> list[Word]:
     return [
         Word(word.sentence, word.start, word.end, lower=word.text.lower(), tag="NN")
         if word.kind == Kind.NAME
-        and _is_title(word, nth(words, at + 1), is_before_owner=at < owned or is_role and owned < 0)
+        and _is_title(word, nth(words, at + 1), is_before_owner=at < owned or (is_role and owned < 0))
         else word
         for at, word in enumerate(words)
     ]

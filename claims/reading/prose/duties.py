@@ -11,14 +11,14 @@ from documents.wording import vocabulary
 
 _OWED = re.compile(
     r"\b(?:must|shall|(?:ha(?:s|ve)|needs?|required|obliged|obligated|agree[sd]?|undert(?:akes?|aken|ook)|committed"
-    r"|promised|due) to)\b"
+    r"|promised|due|is|are) to)\b"
 )
 _NEVER_OWED = re.compile(r"\bnot (?:be )?(?:have|need|required|obliged|obligated|agree|due|commit)")
 _PERFECT = re.compile(r"ha(?:s|ve)(?: now| already)?(?: been)?")
 # "The fee shall be $5" and "This Agreement shall commence" oblige nobody.
 _NO_DEEDS = vocabulary(
-    "be have mean apply survive remain continue commence expire constitute include prevail govern end begin start"
-    " last become affect limit acquire owe"
+    "be have mean apply survive remain continue commence expire constitute include prevail govern end begin start last"
+    " become affect limit acquire owe exceed"
 )
 _MET = vocabulary("pay submit return sign complete settle repay lodge file deliver renew")
 _GIVES = vocabulary("pay notify give send reimburse refund repay inform provide indemnify supply")
@@ -35,8 +35,10 @@ def read_duty(clause: Clause) -> list[Fact]:
     if clause.is_passive:
         return _passive(clause, mode)
     subject = phrase_in(clause.subject)
-    if not subject or not subject.owner or subject.words or not subject.is_named:
+    if not subject or not subject.owner or subject.words:
         return []
+    if not subject.is_named and clause.lemma != "owe" and not re.search("shall|agree|undert", helpers):
+        return []  # "We need to talk" binds nobody
     if clause.lemma == "owe":
         return _debt(subject.owner, clause, mode)
     things = _object_of(clause.rest)
@@ -85,7 +87,7 @@ def _object_of(words: list[Word]) -> list[Word]:
     of = find(direct, lambda word: word.lower == "of")
     direct = (
         direct[of + 1 :]
-        if nth(direct, of - 1).lower in ("copy", "copies") or of == 1 and direct[0].kind
+        if nth(direct, of - 1).lower in ("copy", "copies") or (of == 1 < len(direct) and direct[0].kind in AMOUNTS)
         else direct[:of]
     )
     nouns = [word for word in direct if (is_nominal(word) and word.tag not in ("VBN", "JJ")) or word.kind == Kind.CODE]
@@ -93,7 +95,8 @@ def _object_of(words: list[Word]) -> list[Word]:
         word for word in direct if is_nominal(word) and word.tag == "JJ" and nouns and word.start < nouns[-1].start
     ]
     named = sorted(nouns + (kinds if len(nouns) == 1 else []), key=lambda word: word.start)
-    return named[-2:] or [word for word in direct if word.kind in AMOUNTS | {Kind.NAME}][-1:]
+    is_bare = len(direct) <= 2 and nth(direct, 0).tag != "JJ"  # "pay $500", "notify the Landlord"
+    return named[-2:] or [word for word in direct if is_bare and word.kind in AMOUNTS | {Kind.NAME}][-1:]
 
 
 def _duty(debtor: Word, wording: str, deed: list[Word], clause: Clause, mode: Mode) -> Fact:

@@ -8,7 +8,7 @@ from claims.reading.prose.nouns import ANYONE
 from claims.reading.prose.phrases import Phrase
 from claims.reading.prose.words import AMOUNTS, TIMES, Kind, Word, text_of
 from claims.rules.states import Mode
-from documents.wording import phrase_of
+from documents.wording import phrase_of, vocabulary
 
 
 @dataclass(slots=True)
@@ -28,6 +28,9 @@ class Fact:
     due: Word | None = None
 
 
+_SOLD = vocabulary(
+    "delivery shipping postage parking entry admission breakfast installation membership tickets returns"
+)
 _NOUN_FOR = {
     Kind.DAY: "day",
     Kind.DATE: "date",
@@ -45,8 +48,9 @@ _NOUN_FOR = {
 _SAME = {
     "payment terms": r"(?:standard )?(?:(?:credit|trading|invoice|account|payment) terms?|terms of (?:payment|trade))"
     r"|(?:(?:invoice|payment|bill|account) )?due within|(?:invoice )?payment time",
-    "delivery address": r"(?:shipping|ship to|deliver to|goods?|order|shipment|parcel|freight|stock|pallet)(?: delivery)?"
-    r" address|delivery (?:point|location|site)|address for (?:deliver(?:y|ies)|shipping|goods)|deliveries",
+    "delivery address": r"(?:shipping|ship to|deliver to|goods?|order|shipment|parcel|freight|stock|pallet)"
+    r"(?: delivery)? address|delivery (?:point|location|site)"
+    r"|address for (?:deliver(?:y|ies)|shipping|goods)|deliveries",
     "credit limit": r"credit(?: line| facility| cap| ceiling)?|line of credit|credit account limit",
     "fiscal year end": r"(?:fiscal|financial) year end(?: date)?",
     "head office": r"headquarters|hq|head office (?:location|address)",
@@ -62,7 +66,6 @@ _SAME = {
     "warranty": r"warranty (?:period|duration|length)",
     "notice period": r"(?:written )?notice",
     "price": r"cost",
-    "duration": r"time",
 }
 _WORDINGS = {attribute: re.compile(wordings) for attribute, wordings in _SAME.items()}
 
@@ -92,6 +95,10 @@ def fact_of(phrase: Phrase, values: list[Word]) -> Fact:
     value, wording = values[0], phrase.text
     if value.kind == Kind.TERMS:
         wording = noun_for(value)
+    elif value.kind == Kind.DURATION and wording.lower() == "terms":
+        wording = "payment terms"
+    elif phrase.head in _SOLD and (value.kind == Kind.MONEY or value.text == "free"):
+        wording = compound(topic_of(phrase.words), "price")
     elif value.kind in TIMES and not phrase.is_attribute and not phrase.head.endswith(("day", "year", "anniversary")):
         wording = compound(topic_of(phrase.words), noun_for(value))
     if phrase.case and value.kind not in AMOUNTS:  # a contact for billing is another attribute, not a case of one

@@ -1,7 +1,7 @@
 """Finds each finite verb, with its helpers and adverbs: "has not yet agreed to pay"."""
 
 from claims.reading.prose.verbs import KNOWN
-from claims.reading.prose.words import TYPED, Kind, Word, nth
+from claims.reading.prose.words import AMOUNTS, TYPED, Kind, Word, nth
 from documents.wording import vocabulary
 
 Span = tuple[int, int]
@@ -10,9 +10,9 @@ _BE = vocabulary("is are was were be been being am 's remain remains remained st
 _HELPERS = vocabulary("is are was were am has have had do does did will would shall should must may might can could")
 # These only colour the verb that follows them.
 _BEFORE_TO = vocabulary(
-    "have need require oblige obligate agree undertake commit promise due used use plan expect intend hope aim go set"
-    " schedule likely unlikely seem appear continue say believe think rumour rumor report forecast project want propose"
-    " cease able unable mean suppose decide anticipate estimate prefer"
+    "be have need require oblige obligate agree undertake commit promise due used use plan expect intend hope aim go"
+    " set schedule likely unlikely seem appear continue say believe think rumour rumor report forecast project want"
+    " propose cease able unable mean suppose decide anticipate estimate prefer"
 )
 _BEFORE_ING = vocabulary("stop cease quit start begin consider")
 _ADVERBS = vocabulary("not never no longer now also still only currently")
@@ -34,6 +34,14 @@ def verb_groups(words: list[Word], *, is_forced: bool = False) -> list[Span]:
         at = _end_of_group(words, at)
         groups.append((start, at))
     return groups
+
+
+def mend_first_verb(words: list[Word]) -> None:
+    """In "Ledgerly limits API calls to 600" the tagger can take the wrong one of two plurals for the verb."""
+    at = 1 + (nth(words, 0).lower == "the")
+    later = next((word for word in words[at + 1 : at + 4] if word.tag == "VBZ" and word.lower not in _HELPERS), None)
+    if later and words[at - 1].kind == Kind.NAME and words[at].tag == "NNS" and _mend_tag(words, at):
+        later.tag, words[at].dep = "NNS", "ROOT"
 
 
 def verb_of(group: list[Word]) -> str:
@@ -69,14 +77,21 @@ def _is_finite(words: list[Word], at: int, *, is_later: bool) -> bool:
 
 
 def _mend_tag(words: list[Word], at: int) -> bool:
-    """The tagger takes "costs", "ships" and "totals" for nouns. True if this word could be a kept verb, as it now is."""
+    """The tagger takes "costs", "ships" and "totals" for nouns. Retags the word if it could be a verb."""
     word, last, following = words[at], words[at - 1], nth(words, at + 1)
     if word.kind or word.tag == "VBG" or last.tag in _BEFORE_NOUNS or following.lower in (":", "=", "of"):
         return False
-    is_plural = last.tag == "NNS" or last.lower in ("we", "they") or (last.kind == Kind.NAME and last.text[-1] == "s")
+    is_plural = (
+        last.tag == "NNS"
+        or last.lower in ("we", "they")
+        or (last.kind == Kind.NAME and "NNS" in (words[0].tag, words[1].tag))
+    )
     stems = [word.lower] if is_plural else []
     stems += [stem for stem in (word.lemma, word.lower.removesuffix("s")) if stem != word.lower]
-    stem = next((stem for stem in stems if stem in KNOWN), "")
+    # After a name, a plural with a preposition is a verb, kept or not: "Tenby Glass partners with".
+    is_plain = word.tag == "NNS" and last.tag in ("NN", "NNP") and following.kind in AMOUNTS
+    is_plain |= last.kind == Kind.NAME and at <= 2 and word.tag == "NNS" and following.tag in ("IN", "TO", "DT")
+    stem = next((stem for stem in stems if stem in KNOWN), word.lemma if is_plain else "")
     if stem and following.text:
         word.lemma, word.tag = stem, "VBD" if word.tag == "VBN" else "VBZ"
     return bool(stem and following.text)

@@ -32,9 +32,10 @@ _MONEY = (
 )
 _PERIOD = _either("millisecond second sec minute min hour hr day night week wk fortnight month quarter year yr")
 _UNIT = _either(
-    "kg g mg lbs? oz km m cm mm ml mL l L ms [kKMGTP]i?B [MG]bps [kMG]Wh? [kMG]?Hz mAh W V Nm dB kPa psi bar rpm ft mph"
-    " km/h m² m³ sqm sq_ft °_?[CF] degrees(?:_Celsius|_Fahrenheit|_C)? tonnes? tons? miles? kilos? inch(?:es)? hectares?"
-    " (?:square_|cubic_|kilo|centi|milli)?(?:met(?:re|er)s?|feet|grams?|lit(?:re|er)s?) acres? volts? [a-z]{4}bytes?"
+    "kg g mg lbs? oz km m cm mm ml mL l L ms [kKMGTP]i?B [MG]bps [kMG]Wh? [kMG]?Hz mAh W V Nm dB kPa psi bar rpm ft"
+    " mph km/h m² m³ sqm sq_ft °_?[CF] degrees(?:_Celsius|_Fahrenheit|_C)? tonnes? tons? miles? kilos? inch(?:es)?"
+    " hectares? (?:square_|cubic_|kilo|centi|milli)?(?:met(?:re|er)s?|feet|grams?|lit(?:re|er)s?) acres? volts?"
+    " [a-z]{4}bytes?"
 )
 _MONTH = _either(" ".join([*MONTHS, *(rf"{month[:3]}\b" for month in MONTHS), "Sept"]))
 _WEEKDAY = r"(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)days?|(?:Mon|Tues?|Weds?|Thu|Thurs?|Fri)\b)"
@@ -66,6 +67,7 @@ _PATTERNS = [
         rf"(?:,? {_POSTCODE}|, (?:Suite|Unit) \d{{1,5}}|,? (?!{_WEEKDAY}|I\b){_PROPER}){{0,7}}",
     ),
     (Kind.TERMS, r"(?i:(?:\d/\d\d,? )?net[ -]?\d{1,3}(?: days)?(?: EOM)?|\d{1,3} days (?:net|EOM)|cash on delivery)"),
+    (Kind.DATE, rf"{_NTH}(?: ?[-–] ?| to ){_NTH} {_MONTH}(?: \d{{4}})?"),
     (Kind.DATE, rf"(?:{_WEEKDAY},? )?(?:{_NTH} (?:of )?{_MONTH}|{_MONTH} {_NTH}\b)(?:,? \d{{4}})?"),
     (Kind.DATE, rf"(?:{_MONTH},?|Q[1-4]) \d{{4}}|\d{{4}}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{{4}}"),
     (Kind.DATE, rf"(?!May [a-zI]){_MONTH}(?! [A-Z][a-z])|(?<=[nfl] )May"),
@@ -78,6 +80,7 @@ _PATTERNS = [
     (Kind.HOURS, rf"(?:{_CLOCK}|\d\d?){_TO}{_CLOCK}{_ZONE}|between (?:{_CLOCK}|\d\d?) and {_CLOCK}{_ZONE}"),
     (Kind.HOURS, r"24/7|24 hours a day|around the clock"),
     (Kind.CLOCK, _CLOCK + _ZONE),
+    (Kind.DAY, rf"(?:every (?:other|second)|alternate) {_WEEKDAY}"),
     (Kind.FREQUENCY, rf"(?:every|each) (?:{_COUNT} |other |second )?(?:{_PERIOD}s?|{_MONTH})"),
     (Kind.FREQUENCY, rf"(?:once|twice|{_COUNT} times) (?:an?|per|every) {_PERIOD}"),
     (
@@ -99,6 +102,7 @@ _PATTERNS = [
         Kind.QUANTITY,
         rf"{_BOUND}(?:between {_COUNT} ?{_UNIT}? and |{_COUNT} ?[-–] ?)?{_COUNT} ?{_UNIT}(?!\w){_RATE}",
     ),
+    (Kind.QUANTITY, rf"{_DIGITS}(?: ?{_UNIT})?(?: ?[x×] ?{_DIGITS}(?: ?{_UNIT}\b)?){{1,2}}"),
     (Kind.NUMBER, rf"{_BOUND}(?:{_DIGITS}k|{_COUNT})(?![\w/-]|[.,]\d)"),
     (Kind.CODE, r"#\w{1,20}|(?=[\w./-]{0,20}\d)[^\W_]{1,30}(?:[-_./][^\W_]{1,30}){0,6}"),
 ]
@@ -112,9 +116,27 @@ _WORD = re.compile(rf"(?=\S)(?:{_TYPED}|{_PLAIN})")
 _IN_FULL = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "wo": "will", "ca": "can", "w/": "with"}
 
 
+_CHANGED_FROM = re.compile(
+    r"\b(?:(?:mov|chang|reschedul|switch|shift|increas|decreas|reduc|rais|lower|extend|shorten|push|postpon|dropp|revis)"
+    r"(?:e|es|ed|ing|s)?|gone|went|rose|risen|fell|fallen|cut|brought|grew|grown) (?:\S+ ){0,6}from $"
+)
+
+
 def split(sentence: str) -> list[Word]:
+    return [word for whole in _split(sentence, 0, len(sentence)) for word in _old_and_new(whole)]
+
+
+def _old_and_new(word: Word) -> list[Word]:
+    """In "moved from Monday to Wednesday" the two days are no range."""
+    sentence, to = word.sentence, word.sentence.find(" to ", word.start, word.end)
+    if to < 0 or sentence.startswith(" to ", word.end) or not _CHANGED_FROM.search(sentence, 0, word.start):
+        return [word]
+    return _split(sentence, word.start, to) + _split(sentence, to, word.end)
+
+
+def _split(sentence: str, start: int, end: int) -> list[Word]:
     words = []
-    for match in _WORD.finditer(sentence):
+    for match in _WORD.finditer(sentence, start, end):
         kind = Kind((match.lastgroup or "").partition("_")[0])
         lower = "" if kind else match[0].lower().replace("’", "'")
         words.append(Word(sentence, match.start(), match.end(), kind, _IN_FULL.get(lower, lower)))

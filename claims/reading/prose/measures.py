@@ -1,15 +1,16 @@
 """Phrases that hold both an attribute and its value: "a fee of 2%", "a 2% fee", "18 weeks of leave", "no fee"."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from claims.reading.prose.clauses import Clause
-from claims.reading.prose.facts import Fact, compound, topic_of
+from claims.reading.prose.facts import Fact, compound, fact_of, topic_of
 from claims.reading.prose.nouns import ANYONE, ATTRIBUTES, is_among, is_empty
-from claims.reading.prose.objects import CLASSIFIERS, case_in, values_in, without_fillers
+from claims.reading.prose.objects import CLASSIFIERS, case_in, narrowing_in, values_in, without_fillers
 from claims.reading.prose.phrases import Phrase, count_nouns, phrase_in, up_to_preposition
 from claims.reading.prose.verbs import EVENTS, HOLDS
-from claims.reading.prose.words import AMOUNTS, TYPED, Kind, Word, find, first_of, joined, nth, shape_of, text_of
+from claims.reading.prose.words import AMOUNTS, TYPED, Kind, Word, find, first_of, nth, shape_of, text_of
 from documents.wording import vocabulary
 
 _APPLIES = vocabulary("apply charge require add levy payable due include offer give allow available incur impose need")
@@ -28,7 +29,7 @@ class _Measure(NamedTuple):
 
     @property
     def names_attribute(self) -> bool:
-        return any(is_among(noun.lower, ATTRIBUTES) for noun in self.nouns)
+        return is_among(self.nouns[-1].lower, ATTRIBUTES) or self.nouns[0].lower in ("minimum", "maximum")
 
 
 def read_idiom(subject: Phrase, clause: Clause) -> list[Fact]:
@@ -39,6 +40,12 @@ def read_idiom(subject: Phrase, clause: Clause) -> list[Fact]:
         return [Fact(owner, "payment terms", [terms])]
     if _FREE_SHIPPING.match(shape) and (least := first_of(clause.words, Kind.MONEY)):
         return [Fact(subject.owner, "free shipping threshold", [least])]
+    if clause.lemma == "exceed" and "not" in clause.helpers and (most := first_of(rest[:1], *AMOUNTS)):
+        return [Fact(subject.owner, compound(topic_of(subject.words), "limit"), [most], subject.case)]
+    if re.search(r"(?:over|above) <money> .*\b(?:approv|sign-off|authori[sz])", shape) and (
+        least := first_of(clause.subject, Kind.MONEY)
+    ):
+        return [Fact(subject.owner, compound(topic_of(subject.words), "approval threshold"), [least])]
     span = first_of(rest, Kind.DURATION)
     if span and clause.lemma in ("terminate", "cancel", "end") and re.search(r"<duration> (?:\w+ ){0,2}notice", shape):
         return [Fact(subject.owner if subject.words else None, "notice period", [span])]
@@ -56,15 +63,21 @@ def read_idiom(subject: Phrase, clause: Clause) -> list[Fact]:
 def read_measures(subject: Phrase, clause: Clause, words: list[Word]) -> list[Fact]:
     """In the object: "X charges a restocking fee of 12%"."""
     words = without_fillers(words)
-    words = words[nth(words, 0).lower in ANYONE | {"with", "to", "for", "us"} :]
+    words = words[nth(words, 0).lower in ANYONE | {"with", "to", "for", "in", "us"} :]
     found = _measure_in(words) or _denied(clause, words)
-    if not found or not _is_sound(subject, clause, found):
+    if not found:
         return []
     nouns, value, tail = found
-    is_theirs = not subject.is_named and shape_of(tail[:2]) in ("at <name>", "with <name>", "from <name>")
+    if not subject.is_named and re.match(r"(?:at|with|from|in) (?:the )?<name>", shape_of(tail[:3])):
+        subject = replace(subject, owner=first_of(tail, Kind.NAME))
+    if not _is_sound(subject, clause, found):
+        return []
     is_owners_own = subject.head in ("account", "contract", "agreement", "plan", "lease") or not topic_of(subject.words)
-    case = case_in(tail, value) or subject.case or ("" if is_owners_own else subject.text.lower())
-    fact = Fact(tail[1] if is_theirs else subject.owner, text_of(nouns), [value], case, is_none=found.is_none)
+    narrowed = narrowing_in(tail, value) if found.is_none else case_in(tail, value)
+    narrowed = "" if subject.owner and narrowed == subject.owner.text else narrowed
+    case = narrowed or subject.case or ("" if is_owners_own else subject.text.lower())
+    wording = fact_of(Phrase(words=nouns), [value]).wording
+    fact = Fact(subject.owner, wording, [value], case, is_none=found.is_none)
     return [fact, *(read_measures(subject, clause, tail[1:]) if nth(tail, 0).lower in ("and", ",") else [])]
 
 
@@ -72,7 +85,11 @@ def _is_sound(subject: Phrase, clause: Clause, found: _Measure) -> bool:
     if is_empty(text_of(found.nouns)):
         return False
     if found.is_none:
-        return found.names_attribute or clause.verb == "be" or (subject.is_named and clause.verb == "have")
+        return (
+            found.names_attribute
+            or (clause.verb == "be" and not clause.front)
+            or (subject.is_named and clause.verb == "have")
+        )
     if found.value.kind != Kind.NUMBER or found.names_attribute:
         return True
     return clause.lemma not in _HAS_CAPACITY and bool(subject.owner or topic_of(subject.words))
@@ -95,7 +112,7 @@ def read_applying(clause: Clause) -> list[Fact]:
     if whose and whose.is_named and (not whose.words or tail[0].lower in ("at", "by")):
         return [Fact(whose.owner, text_of(found.nouns), [found.value], is_none=found.is_none)]
     owner = tail[-1] if shape_of(tail[-2:]) in ("at <name>", "by <name>", "from <name>", "with <name>") else None
-    case = case_in(tail[:-2] if owner else tail, joined([found.value], Kind.NUMBER))
+    case = narrowing_in(tail[:-2] if owner else tail, found.value)
     return [Fact(owner, text_of(found.nouns), [found.value], case, is_none=found.is_none)]
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from claims.reading.prose.lexer import split
 from claims.reading.prose.nouns import ATTRIBUTES, DEFINED_TERMS, NAMED_THINGS, PARTIES, ROLES, is_among
 from claims.reading.prose.words import Kind, Word, joined, nth
 from claims.rules.names import without_legal_suffix
@@ -32,27 +31,34 @@ _TAKES_OF = vocabulary(
 _NUMBERED = vocabulary("invoice order ticket quote contract policy case account po version")
 _ACTS = vocabulary(
     "charges offers accepts integrates supports supplies sells employs provides bills delivers ships operates owes"
-    " manufactures stores retains uses owns"
+    " manufactures stores retains uses owns reports works manages leads speaks lives chairs prefers"
 )
 
 
-def words_in(text: str, is_common: IsCommon, *, opens_at: int = 0) -> list[Word]:
+_AFTER_A_PLURAL = vocabulary("are were must should shall will can may have apply go need")
+
+
+def with_names(words: list[Word], is_common: IsCommon, *, opens_at: int = 0) -> list[Word]:
     """Each run of capitalised words is one word. A bullet that follows its lead opens a sentence, at `opens_at`."""
-    words = split(text)
     found: list[Word] = []
     at = 0
     while at < len(words):
         before = nth(words, at - 1).lower
         is_first = not at or before in (":", '"', "“", ">", "*", ")", ".") or words[at].start == opens_at
         end = _end_of_run(words, at)
-        if end == at or not _is_name(words[at:end], nth(words, end), is_common, is_first=is_first):
+        if end == at or not _is_name(words[at:end], words[end : end + 2], is_common, is_first=is_first):
             found.append(words[at])
             at += 1
             continue
-        end += before in ("the", "our", "each") and nth(words, end).lower in NAMED_THINGS
+        noun = nth(words, end).lower
+        end += (before in ("the", "our") and noun in NAMED_THINGS) or (before in ("each", "every") and _is_one(noun))
         found.append(joined(words[at:end], Kind.NAME))
         at = end
     return found
+
+
+def _is_one(noun: str) -> bool:
+    return noun.isalpha() and not noun.endswith("s") and noun not in COMMON | {"must", "shall", "will", "may"}
 
 
 def looks_personal(name: str, is_common: IsCommon) -> bool:
@@ -101,7 +107,7 @@ def _continues(words: list[Word], start: int, at: int) -> bool:
     return word.lower in _WITHIN and (goes_on or following.lower in _WITHIN - {word.lower})
 
 
-def _is_name(run: list[Word], following: Word, is_common: IsCommon, *, is_first: bool) -> bool:
+def _is_name(run: list[Word], after: list[Word], is_common: IsCommon, *, is_first: bool) -> bool:
     first, last = run[0].lower, run[-1].lower
     if first in _ACRONYMS:
         return len(run) > 1 and run[1].lower not in _ACRONYMS
@@ -115,7 +121,8 @@ def _is_name(run: list[Word], following: Word, is_common: IsCommon, *, is_first:
         return not (len(run) > 2 and len(first) > 5 and first.endswith("ed") and first not in ("united", "advanced"))
     # Stripe and Slack are in the dictionary, but only a name acts or owns with no article before it.
     is_bare_noun = not last.endswith(("s", "ing", "ion", "ment")) and last not in ATTRIBUTES | PARTIES | {"staff"}
-    acts = is_bare_noun and following.lower in _ACTS | {"'s"}
+    following = nth(after, 0)
+    acts = is_bare_noun and following.lower in _ACTS | {"'s"} and nth(after, 1).lower not in _AFTER_A_PLURAL
     return acts or not is_common(first) or (first in PARTIES and following.lower in ("must", "shall", "agrees"))
 
 

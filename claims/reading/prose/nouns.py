@@ -22,6 +22,7 @@ DEFINED_TERMS = vocabulary(
     " fee price date period term goods software party order listing application modification material document premises"
     " notice preview deliverable work site organization license licence"
 )
+CURRENCIES = vocabulary("dollars euros pounds sterling yen francs rupees yuan kronor kroner rand pesos")
 ROLES = vocabulary(
     "director manager head president chair chairman chairwoman officer secretary treasurer owner founder lead partner"
     " principal dean editor mayor governor minister counsel controller coordinator administrator supervisor chief"
@@ -29,32 +30,35 @@ ROLES = vocabulary(
 # With a name before it, each of these makes a longer name: "the Pro plan", "the Dunmarrow warehouse".
 NAMED_THINGS = vocabulary(
     "warehouse office plan tier contract project site depot branch store team lease agreement clinic room plant server"
-    " factory package campus building service database cluster facility programme program model line hub fund"
+    " factory package campus building service database cluster facility programme program model line hub fund api app"
+    " portal unit shop"
 )
 # Nouns that name an attribute outright, whatever value follows.
 ATTRIBUTES = vocabulary(
-    "address allowance amount balance bank budget cap capacity carrier charge code colour color commission contact cost"
-    " count currency cut-off cutoff cycle date day deadline deposit discount duration email end excess extension fee"
-    " format frequency headcount headquarters hours id interest interval language length level limit location manager"
-    " margin markup maximum method minimum model name notice number office owner payee penalty period phone plan port"
-    " premium price priority quantity quota rate rating rebate region rent retainer revenue salary schedule size start"
-    " status supplier surcharge target temperature term threshold tier time timeout timezone total type url value"
-    " venue version warranty website weight window zone levy turnover tuition fare leave branch provider role title"
-    " department channel unit category grade class policy mode database system protocol speed fine bonus wage"
+    "address allowance amount balance bank budget cap capacity carrier charge code colour color commission contact"
+    " cost count currency cut-off cutoff cycle date day deadline deposit discount duration email end excess extension"
+    " fee format frequency headcount headquarters hours id interest interval language length level limit location"
+    " manager margin markup maximum method minimum model name notice number office owner payee penalty period phone"
+    " plan port premium price priority quantity quota rate rating rebate region rent retainer revenue salary schedule"
+    " size start status supplier surcharge target temperature term threshold tier time timeout timezone total type url"
+    " value venue version warranty website weight window zone levy turnover tuition fare leave branch provider role"
+    " title department channel unit category grade class policy mode database system protocol speed fine bonus wage"
+    " point expiry validity uptime"
 )
 # A phrase that ends in one of these gives an opinion or points at the text. It is no attribute, type or value.
 EMPTY = vocabulary(
-    "goal aim mission vision passion purpose idea point problem question answer reason result key secret truth news"
-    " pleasure joy delight example exception part step section table figure chapter list summary guide overview option"
-    " thing bit lot success commitment focus promise hope thought apology thanks door journey story difference future"
-    " choice place experience must leader reminder note rest fact issue case matter way need doubt moment information"
-    " action ability right liability opportunity solution tip range variety rush hurry worry obligation effect person"
-    " responsibility chance look word history reputation approach lesson takeaway challenge"
+    "goal aim mission vision passion purpose idea benefit advantage problem question answer reason result key secret"
+    " truth news pleasure joy delight example exception step section table figure chapter list summary guide overview"
+    " option thing bit lot success commitment focus promise hope thought apology thanks door journey story difference"
+    " future choice place experience must leader reminder note rest fact issue case matter way need doubt moment"
+    " information action ability right opportunity solution tip range variety rush hurry worry obligation effect person"
+    " responsibility chance look word history reputation approach mind lesson takeaway challenge"
 )
 PRAISE = vocabulary(
     "great good best better excellent amazing wonderful fantastic lovely brilliant awesome exceptional world-class"
-    " unparalleled unrivalled unbeatable innovative passionate proud happy pleased important perfect seamless incredible"
-    " cutting-edge exciting terrible awful nice real true ultimate valued trusted favourite favorite beautiful fun"
+    " unparalleled unrivalled unbeatable innovative passionate proud happy pleased important perfect seamless"
+    " incredible cutting-edge exciting terrible awful nice real true ultimate valued trusted favourite favorite"
+    " beautiful fun"
 )
 
 

@@ -1,11 +1,15 @@
 """Reads the value, or the list of values, that a run of words begins with."""
 
+from collections.abc import Iterator
+
 from claims.reading.prose.phrases import ARTICLES, LONGEST, count_nouns, up_to_preposition
-from claims.reading.prose.words import AMOUNTS, TIMES, TYPED, Kind, Word, find, joined, nth, text_of
+from claims.reading.prose.words import AMOUNTS, TIMES, TYPED, Kind, Word, find, joined, nth, shape_of, text_of
 from documents.wording import vocabulary
 
 # "The city of London" is London.
 CLASSIFIERS = vocabulary("city town country continent state region village laws language sport position field religion")
+_NARROWS = vocabulary("for on to in within outside at from after before during without")
+_MANNERS = ("in advance", "in arrears", "in full", "in writing")
 _FILLERS = vocabulary(
     "now currently still just only also always usually normally typically strictly exactly back up down formerly"
     " previously originally reportedly probably apparently temporarily"
@@ -44,14 +48,36 @@ def runs_on(tail: list[Word]) -> bool:
 def case_in(tail: list[Word], value: Word) -> str:
     """What an amount is for: without it, "2% on card payments" would read as 2% on everything."""
     tail = without_fillers(tail)
-    if nth(tail, 0).lower not in ("for", "on", "to") or nth(tail, 1).kind in (Kind.DATE, Kind.MASK):
+    if value.kind in AMOUNTS:
+        is_placed = shape_of(tail[:2]) in ("in <name>", "within <name>")
+        return narrowing_in(tail, value) if is_placed or nth(tail, 0).lower in ("for", "on", "to", "outside") else ""
+    return tail[1].text if value.kind == Kind.CLOCK and shape_of(tail[:2]) == "on <day>" else ""
+
+
+def narrowing_in(tail: list[Word], value: Word) -> str:
+    """Any phrase after the value that may narrow it, as a denial needs: "no fee in Europe" is not "no fee"."""
+    preposition, words = nth(tail, 0).lower, tail[1:]
+    if preposition not in _NARROWS or nth(words, 0).kind in (Kind.DATE, Kind.MASK):
         return ""
-    if value.kind not in AMOUNTS and not (value.kind == Kind.CLOCK and nth(tail, 1).kind == Kind.DAY):
-        return ""
-    words = tail[1:]
     end = find(up_to_preposition(words), lambda word: word.lower in ("only", "this", "now") or word.tag == "VB")
     end += 2 * (nth(words, end).tag == "IN" and nth(words, end + 1).kind in AMOUNTS | {Kind.NAME})
-    return text_of([word for word in words[: min(end, LONGEST + 2)] if word.lower not in ARTICLES])
+    end = min(end, LONGEST + 2, next(_next_cases(words, value), end + 1) - 1)
+    case = text_of([word for word in words[:end] if word.lower not in ARTICLES])
+    return f"{preposition} {case}" if case and preposition in ("outside", "after", "before", "without") else case
+
+
+def further_cases(words: list[Word], first: Word) -> list[tuple[Word, str]]:
+    """The other amounts in "€120 for members and €180 for guests", each with what it is for."""
+    tail = [word for word in words if word.start >= first.end]
+    return [(tail[at], case) for at in _next_cases(tail, first) if (case := case_in(tail[at + 1 :], first))]
+
+
+def _next_cases(words: list[Word], first: Word) -> Iterator[int]:
+    return (
+        at
+        for at, word in enumerate(words)
+        if word.kind == first.kind and nth(words, at - 1).lower in ("and", "or", ",")
+    )
 
 
 def _is_unlike(first: Word, other: Word) -> bool:
@@ -63,7 +89,7 @@ def _value_at(words: list[Word]) -> tuple[Word, list[Word]] | None:
     if nth(words, 0).lower in CLASSIFIERS and nth(words, 1).lower == "of":
         words = words[2 + (nth(words, 2).lower == "the") :]
     first, second = nth(words, 0), nth(words, 1)
-    if first.lower in ("over", "under") and second.kind in AMOUNTS:
+    if first.lower in ("over", "under", "above", "below") and second.kind in AMOUNTS:
         return joined(words[:2], second.kind), words[2:]
     if first.kind in TYPED and not (first.kind == Kind.CODE and count_nouns(words[1:2])):
         end = _end_of_typed(words)
@@ -82,6 +108,7 @@ def _named_or_thing(words: list[Word]) -> tuple[Word, list[Word]] | None:
     if not 0 < end <= LONGEST or following.lower in ("'s", "'", "of"):
         return None
     if words[end - 1].kind != Kind.NAME:
+        end += 2 * (shape_of(words[end : end + 2]) in _MANNERS)
         return joined(words[:end], Kind.THING), words[end:]
     start = end - 1 if nth(words, end - 2).tag == "NN" else 0  # "the broker Kestrelline", but "northern Spain"
     return joined(words[start:end], Kind.NAME), words[end:]
@@ -91,7 +118,9 @@ def _end_of_typed(words: list[Word]) -> int:
     """A value is whole: "100 records a page", "Monday to Friday, 9 am to 5 pm", "30 days from the invoice date"."""
     kind, second = words[0].kind, nth(words, 1)
     if kind == Kind.NUMBER:
-        end = 1 + count_nouns(words[1:4])
+        start = 3 if (second.lower, nth(words, 2).lower) == ("times", "the") else 1
+        end = start + count_nouns(words[start : start + 3])
+        end += nth(words, end).lower == "long"
         is_rate = nth(words, end).lower in ("a", "an", "per", "each", "/") and count_nouns(words[end + 1 : end + 2])
         return end + 2 * bool(is_rate)
     if kind in TIMES:
@@ -102,5 +131,7 @@ def _end_of_typed(words: list[Word]) -> int:
         at = 2 + (nth(words, 2).lower == "the")
         nouns = count_nouns(words[at:])
         return at + nouns if nouns and nth(words, at + nouns).lower != "of" else 1
+    if words[0].text.endswith(("'", "’")) and second.lower != "notice":  # "two months' rent"
+        return 1 + count_nouns(words[1:3])
     is_taxed = second.lower in ("plus", "including", "excluding") and nth(words, 2).lower in ("gst", "vat", "tax")
     return 3 if is_taxed else 1

@@ -55,7 +55,8 @@ _ABSTRACT = (
 )
 _NEWER_WORDS = vocabulary(
     "onboarding offboarding login signup uptime downtime webhook webinar timesheet helpdesk chargeback wifi app"
-    " headcount cutoff overtime throughput bandwidth checkout timeout data payroll postcode"
+    " headcount cutoff overtime throughput bandwidth checkout timeout data payroll postcode payout workflow webpage"
+    " username dashboard analytics firmware rollout runbook roadmap standup dataset endpoint"
 )
 _BATCH = 128
 
@@ -72,8 +73,9 @@ class Parser:
         # The index has "canada" among its nouns. A common noun is abstract, or was seen in the plural.
         nouns = (noun for noun in index["noun"] if noun.endswith(_ABSTRACT) or _plural(noun) in seen)
         others = (index["verb"], index["adj"], index["adv"], *irregular.values(), language.Defaults.stop_words)
+        plurals = map(_plural, index["noun"])
         self._verbs = frozenset(index["verb"])
-        self._dictionary = _NEWER_WORDS.union(nouns, *others)
+        self._dictionary = _NEWER_WORDS.union(nouns, plurals, *others)
 
     def is_common(self, word: str) -> bool:
         """Whether a lower-case word is an ordinary one, by the lemmatizer's dictionary."""

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from claims.reading.prose.nouns import ATTRIBUTES, PRONOUNS, STAND_FOR_NAMES, WE, is_among
-from claims.reading.prose.words import AMOUNTS, Kind, Word, find, nth, text_of
+from claims.reading.prose.nouns import ATTRIBUTES, PRONOUNS, ROLES, STAND_FOR_NAMES, WE, is_among, is_empty
+from claims.reading.prose.words import AMOUNTS, TIMES, Kind, Word, find, nth, shape_of, text_of
 from documents.wording import vocabulary
 
 ARTICLES = vocabulary("the a an each every all this any both")
@@ -12,11 +12,13 @@ _VAGUE = vocabulary(
     "it this that these those them you your yours me my us our ours him something anything nothing everything everyone"
     " anyone someone some many much more most few several other others such same following various certain no one thing"
     " things lot lots what which who how there here above below today tomorrow yesterday now instead only effective"
+    " typical"
 )
 _SPANS_OF_TIME = vocabulary("week month year quarter spring summer autumn winter term night time")
-_OWNING = vocabulary("of for at with in from to on under per")
+_OWNING = vocabulary("of for at with in from to on under per by")
 _BOUNDS = vocabulary("over under above below")
 _THE_DOCUMENT = vocabulary("agreement contract policy terms document lease")
+_NOUNS_PLACES = ("compound", "amod", "nsubj", "nsubjpass", "csubj")
 LONGEST = 6
 
 
@@ -40,6 +42,13 @@ class Phrase:
         return is_among(self.head, ATTRIBUTES)
 
     @property
+    def is_empty(self) -> bool:
+        """True of "the result", but not of "the test result"."""
+        return is_empty(self.text) and not (
+            nth(self.words, len(self.words) - 2).tag == "NN" and not is_empty(self.words[-2].text)
+        )
+
+    @property
     def text(self) -> str:
         return text_of(self.words)
 
@@ -52,12 +61,17 @@ def phrase_in(words: list[Word]) -> Phrase | None:
     words = words[bool(phrase.article) :]
     if len(words) == 1 and words[0].lower in _THE_DOCUMENT and phrase.article in ("this", "these"):
         return phrase
-    words = _take_owner(phrase, words)
+    words = _take_owner(phrase, words[:-2] if shape_of(words[-2:]) in ("this week", "this month") else words)
     nouns = count_nouns(words, has_names=phrase.owner is not None)
     if nouns and nth(words, nouns).lower == "'s":  # "the warehouse's capacity"
         words = words[:nouns] + words[nouns + 1 :]
         nouns = count_nouns(words)
     phrase.words, words = [word for word in words[:nouns] if word.lower not in _NO_PART], words[nouns:]
+    if nth(words, 0).tag in ("VBN", "JJR") and phrase.words:
+        if shape_of(words[2:]) not in ("<name>", "the <name>"):  # "orders placed before noon"
+            phrase.case = f"{phrase.text.lower()} {text_of(words)}"
+            return phrase if len(words) <= LONGEST and words[-1].kind in AMOUNTS | TIMES else None
+        words = words[1:]  # "tokens issued by Authly"
     while words:
         end = 2 + find(words[2:], lambda word: word.lower in _OWNING | _BOUNDS)
         if not _attach(phrase, words[:end]):
@@ -87,6 +101,10 @@ def _attach(phrase: Phrase, words: list[Word]) -> bool:
         phrase.case = f"{phrase.case or phrase.text.lower()} {text_of(words)}"
         return True
     inner = phrase_in(words[1:]) if preposition in _OWNING else None
+    first = phrase.owner.text if phrase.owner else ""
+    if inner and inner.is_named and first.startswith(("Version ", "Release ")) and not phrase.words + inner.words:
+        phrase.owner, phrase.case = inner.owner, first  # "Version 3.2 of Datawell"
+        return True
     if not inner or not phrase.words:  # "Mei Tanaka of Harlow Freight" is Mei Tanaka
         return bool(inner and phrase.owner and preposition in ("in", "of", "at", "from"))
     is_owner = inner.is_named and not phrase.is_named
@@ -101,8 +119,13 @@ def _attach(phrase: Phrase, words: list[Word]) -> bool:
 
 
 def is_nominal(word: Word) -> bool:
-    is_content = word.tag[:2] in ("NN", "JJ") or word.tag in ("VBG", "VBN", "FW") or word.dep in ("compound", "amod")
-    return word.lower[:1].isalpha() and (is_content or "-" in word.lower) and word.lower not in _VAGUE
+    is_content = word.tag[:2] in ("NN", "JJ") or word.tag in ("VBG", "VBN", "FW") or word.dep in _NOUNS_PLACES
+    is_content = is_content and word.tag not in ("DT", "PRP", "EX", "WDT", "WP")
+    return (
+        word.lower[:1].isalpha()
+        and (is_content or "-" in word.lower or word.lower in ROLES)
+        and word.lower not in _VAGUE
+    )
 
 
 def count_nouns(words: list[Word], *, has_names: bool = False) -> int:
@@ -130,7 +153,7 @@ def slots_in(words: list[Word]) -> list[tuple[str, list[Word]]]:
             and (word.lower not in ("of", "per") or not at)
         ):
             slots.append((word.lower, words[at + 1 :]))
-        elif at and (word.kind == Kind.FREQUENCY or (word.lower, following.kind) == ("every", Kind.DAY)):
+        elif at and _stands_alone(word, following):
             slots.append(("", words[at:]))
     return slots
 
@@ -140,7 +163,13 @@ def after(words: list[Word], *prepositions: str) -> list[Word]:
 
 
 def up_to_preposition(words: list[Word]) -> list[Word]:
-    def ends(word: Word) -> bool:
-        return word.kind == Kind.FREQUENCY or (word.tag in ("IN", "TO", "RP", ",", ":") and word.lower != "of")
+    for at, word in enumerate(words):
+        if (word.tag in ("IN", "TO", "RP", ",", ":") and word.lower != "of") or _stands_alone(word, nth(words, at + 1)):
+            return words[:at]
+    return words
 
-    return words[: find(words, ends)]
+
+def _stands_alone(word: Word, following: Word) -> bool:
+    """It follows a verb's object with no preposition: "monthly", "every Friday", "up to $500"."""
+    is_marked = word.kind and word.text.startswith(("up to", "every "))
+    return bool(word.kind == Kind.FREQUENCY or is_marked or (word.lower, following.kind) == ("every", Kind.DAY))

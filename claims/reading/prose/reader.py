@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 from claims.reading.candidates import Candidate
 from claims.reading.frames import Frame
 from claims.reading.prose.actions import read_action
 from claims.reading.prose.bearings import is_asserted
-from claims.reading.prose.changes import read_change, read_succession
+from claims.reading.prose.changes import read_change, read_removal, read_succession
 from claims.reading.prose.clauses import ORDER, Clause, clauses_of
 from claims.reading.prose.copulas import read_copula
 from claims.reading.prose.duties import read_duty
 from claims.reading.prose.facts import Fact
-from claims.reading.prose.naming import words_in
+from claims.reading.prose.lexer import split
+from claims.reading.prose.naming import with_names
+from claims.reading.prose.nouns import ATTRIBUTES, is_among
+from claims.reading.prose.objects import further_cases
 from claims.reading.prose.orders import read_order
 from claims.reading.prose.parser import Parser
 from claims.reading.prose.phrases import phrase_in
@@ -23,7 +27,7 @@ from claims.rules.states import Bearing
 from documents.outline import PROSE, Form, Outline, Segment
 
 # With no name and no typed value, a sentence needs one of these to say whose fact it is.
-_PARTICULAR = re.compile(r"(?i)\b(?:we|our|its?|they|their|he|she|his|her|no|not|accepted|paid|made)\b|^(?:the|this) ")
+_PARTICULAR = re.compile(r"(?i)\b(?:we|our|its?|they|their|he|she|his|her|no|not|accepted|paid|free)\b|^(?:the|this) ")
 _FOLLOWING = re.compile(r"(?: (?:any of |all of )?the following(?: \w+){0,3}| as follows)?:$")
 _HAS_FOLLOWING = re.compile(r"(.{1,80}) (?:has|have|operates?|runs?|maintains?) the following (\w+(?: \w+)?):")
 _LABEL = re.compile(r"(?!We |It |They )(?:Our |The )?([\w-]+(?: [a-z-]+){0,3})(?<=s)(?<! is)(?<!ludes):")
@@ -49,8 +53,9 @@ def _sentences(parser: Parser, outline: Outline, unit: Segment) -> Iterator[Sent
     if len(unit.text) > LONGEST_SENTENCE or unit.text.rstrip("\"'”’)! ").endswith(("?", ":")):
         return
     for before in ("", f"{_as_opening(lead)} ") if 0 < len(lead) < LONGEST_SENTENCE / 4 else ("",):
-        words = words_in(before + unit.text, parser.is_common, opens_at=len(before))
-        if len(words) > 2 and (any(word.kind for word in words) or _PARTICULAR.search(before + unit.text)):
+        words = with_names(split(before + unit.text), parser.is_common, opens_at=len(before))
+        is_specific = any(word.kind or is_among(word.lower, ATTRIBUTES) for word in words)
+        if len(words) > 2 and (is_specific or _PARTICULAR.search(before + unit.text)):
             yield Sentence(unit, words, lead=lead, offset=len(before))
 
 
@@ -65,11 +70,18 @@ def _as_opening(lead: str) -> str:
 def _read(parser: Parser, outline: Outline, frame: Frame, sentence: Sentence) -> Iterator[Candidate]:
     subjects = Subjects(parser, outline, frame, sentence.unit, sentence.words)
     for clause in filter(is_asserted, clauses_of(sentence.words)):
-        for fact in _facts(clause):
+        for fact in _in_each_case(clause, _facts(clause)):
             for candidate in candidates_of(sentence, clause, fact, subjects):
                 if is_quoted(outline, sentence.unit):
                     candidate.bearing = candidate.bearing or Bearing.PAST
                 yield candidate
+
+
+def _in_each_case(clause: Clause, facts: list[Fact]) -> Iterator[Fact]:
+    for fact in facts:
+        yield fact
+        others = further_cases(clause.rest, fact.values[0]) if fact.case and len(facts) == 1 else []
+        yield from (replace(fact, values=[value], case=case) for value, case in others)
 
 
 def _facts(clause: Clause) -> list[Fact]:
@@ -78,4 +90,10 @@ def _facts(clause: Clause) -> list[Fact]:
     is_naming = clause.verb in ("be called", "be named") and (subject := phrase_in(clause.subject)) and subject.words
     if is_naming or (clause.verb == "be" and shape_of(clause.subject) != "there"):
         return read_copula(clause) or read_action(clause)
-    return read_duty(clause) or read_change(clause) or read_succession(clause) or read_action(clause)
+    return (
+        read_duty(clause)
+        or read_change(clause)
+        or read_removal(clause)
+        or read_succession(clause)
+        or read_action(clause)
+    )

@@ -10,8 +10,9 @@ from claims.reading.prose import bearings
 from claims.reading.prose.changes import replaced_in
 from claims.reading.prose.clauses import Clause
 from claims.reading.prose.facts import Fact, attribute_of
+from claims.reading.prose.objects import narrowing_in
 from claims.reading.prose.subjects import Subjects
-from claims.reading.prose.words import Kind, Word, first_of, shape_of, text_of
+from claims.reading.prose.words import Kind, Word, first_of, nth, shape_of, text_of
 from claims.rules.names import Mention
 from claims.rules.states import Bearing, Listing
 from claims.rules.values import Value, absent, as_text, typed
@@ -108,7 +109,14 @@ def _qualifiers(clause: Clause, fact: Fact, attribute: str, topic: str) -> dict[
         r"(?:for|on|during) (?!<date>|<name>|this|that|example|instance|comparison|now|your|any)", front
     )
     case = fact.case
-    if not case and is_narrowed and len(clause.front) <= 8 and clause.subject:
+    if (
+        not case
+        and bearings.is_denied(clause)
+        and not (fact.mode or fact.is_none)
+        and nth(clause.subject, 0).end < fact.values[0].start
+    ):
+        case = narrowing_in([word for word in clause.rest if word.start >= fact.values[-1].end], fact.values[0])
+    if not case and is_narrowed and len(clause.front) <= 8 and not clause.is_past:
         case = text_of([word for word in clause.front[1:] if word.lower not in (",", "the", "all")])
     if not case and attribute in _AMBIGUOUS:
         per = _PER_ITEM.search(fact.values[0].text)
@@ -120,8 +128,9 @@ def _set_time(candidate: Candidate, clause: Clause, fact: Fact) -> None:
     since = None if fact.mode else bearings.effective_date(clause, fact)
     candidate.effective_at = bearings.moment_of(since)
     candidate.bearing = bearings.bearing_of(clause, fact, is_dated=candidate.effective_at is not None)
+    is_from = since and "since <date>" not in shape_of(clause.words)  # "since 2015" tells of no news
     old = fact.old or replaced_in(clause, fact.values[0])
-    if not fact.mode and (fact.is_change or old or since or bearings.says_now(clause)):
+    if not fact.mode and (fact.is_change or old or is_from or bearings.says_now(clause)):
         candidate.change = Change(_value_of(old.text, old.kind, candidate.attribute) if old else None)
 
 

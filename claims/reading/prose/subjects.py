@@ -1,14 +1,15 @@
 """Who a sentence speaks of when it does not say, and what else in the document its reading depends on."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 from claims.reading.frames import Frame
-from claims.reading.prose.naming import IsCommon, looks_personal, words_in
+from claims.reading.prose.lexer import split
+from claims.reading.prose.naming import IsCommon, looks_personal, with_names
 from claims.reading.prose.nouns import NAMED_THINGS, PERSONAL, PRONOUNS, STAND_FOR_NAMES, WE
 from claims.reading.prose.parser import Parser
-from claims.reading.prose.words import Kind, Word, nth, shape_of
+from claims.reading.prose.words import Kind, Word, nth
 from claims.rules.names import LONGEST_KEY, Mention, name_key, without_legal_suffix
 from documents.outline import PROSE, Outline, Segment
 from documents.scan import has_marker
@@ -20,10 +21,11 @@ _REFERS = re.compile(rf"(?i)\b(?:{'|'.join(sorted(PRONOUNS))}|th(?:e|is) (?:{'|'
 _NUMBERING = re.compile(r"^(?:(?:\d{1,3}|[A-Z])[.)](?:\d{1,3}\.?){0,4} |About |(?:Supplier|Customer|Vendor|Client): )")
 # A heading that ends in one of these is a topic, however it is capitalised.
 _TOPICS = vocabulary(
-    "terms conditions details information overview summary introduction background policy policies notes list directory"
-    " guide hours fees charges pricing prices payments payment billing delivery shipping returns refunds contacts contact"
-    " faq faqs questions requirements obligations definitions general scope leave limits rates support us use rights data"
-    " liability termination process procedure procedures changes updates update items history warranty security minutes"
+    "terms conditions details information overview summary introduction background policy policies notes list"
+    " directory guide hours fees charges pricing prices payments payment billing delivery shipping returns refunds"
+    " contacts contact faq faqs questions requirements obligations definitions general scope leave limits rates support"
+    " us use rights data liability termination process procedure procedures changes updates update items history"
+    " warranty security minutes"
 )
 # One that ends in one of these is a name, though each of its words is in the dictionary.
 _FIRMS = (NAMED_THINGS | STAND_FOR_NAMES) - {
@@ -50,20 +52,27 @@ def context_of(outline: Outline, index: int) -> tuple[str, ...]:
         return ()
     anchor = _anchor(outline, unit)
     refers = bool(_REFERS.search(unit.text) or _REFERS.search(anchor.text[:LONGEST_SENTENCE]))
-    found = [">"] * is_quoted(outline, unit)
-    if not refers and any(map(_opens, _names_in(unit.text, lambda word: True))):
-        return tuple(found)
-    for earlier in _earlier(outline, anchor):
-        in_paragraph = earlier.block == anchor.block
-        names = _names_in(earlier.text, lambda word: False)
-        found += [
-            name.text + " …" * (in_paragraph and _opens(name))
-            for name in names
-            if refers or (in_paragraph and _opens(name))
-        ]
-        if any(_opens(name) or refers for name in _names_in(earlier.text, lambda word: True)):
-            break
+    found = ["> "] * is_quoted(outline, unit)
+    earlier = list(_earlier(outline, anchor))
+    if refers:
+        found += _possible_names(earlier, lambda name: True)
+    paragraph = [each for each in earlier if each.block == anchor.block]
+    if paragraph and not _opens_with_name(unit):
+        found += [f"{name} …" for name in _possible_names(paragraph, _opens)]
     return tuple(found)
+
+
+def _possible_names(units: list[Segment], is_wanted: Callable[[Word], bool]) -> Iterator[str]:
+    """Back to the first that is a name whatever the dictionary says."""
+    for unit in units:
+        words = split(unit.text[:LONGEST_SENTENCE])
+        yield from (name.text for name in _names_among(words, lambda word: False) if is_wanted(name))
+        if any(map(is_wanted, _names_among(words, lambda word: True))):
+            return
+
+
+def _opens_with_name(unit: Segment) -> bool:
+    return any(map(_opens, _names_in(unit.text[:LONGEST_KEY], lambda word: True)))
 
 
 def is_quoted(outline: Outline, unit: Segment) -> bool:
@@ -87,7 +96,11 @@ def _earlier(outline: Outline, unit: Segment) -> Iterator[Segment]:
 
 
 def _names_in(text: str, is_common: IsCommon) -> list[Word]:
-    return [word for word in words_in(text[:LONGEST_SENTENCE], is_common) if word.kind == Kind.NAME]
+    return _names_among(split(text[:LONGEST_SENTENCE]), is_common)
+
+
+def _names_among(words: list[Word], is_common: IsCommon) -> list[Word]:
+    return [word for word in with_names(words, is_common) if word.kind == Kind.NAME]
 
 
 class Subjects:
@@ -130,7 +143,7 @@ class Subjects:
         """Under the heading "Harlow Freight", "Harlow" is Harlow Freight."""
         known = (each for each in (self._frame.subject, self._heading) if each)
         is_short_for = (
-            each for each in known if f"{each.name} ".startswith(f"{name} ") and " " not in name or each.name == name
+            each for each in known if (f"{each.name} ".startswith(f"{name} ") and " " not in name) or each.name == name
         )
         return next(is_short_for, Mention(name=name))
 
@@ -145,7 +158,7 @@ class Subjects:
         return Mention(name=title) if name_key(title) and not has_marker(title) else None
 
     def _is_entity(self, heading: str) -> bool:
-        words = words_in(heading.removeprefix("The ")[:LONGEST_KEY], self._is_common)
+        words = with_names(split(heading.removeprefix("The ")[:LONGEST_KEY]), self._is_common)
         if len(words) != 1 or words[0].kind not in (Kind.NAME, Kind.ADDRESS, Kind.CODE):
             return False
         parts = words[0].text.lower().split()
@@ -157,7 +170,7 @@ class Subjects:
         """In notes on many things, a paragraph that opens with a name goes on about it."""
         if self._frame.title and _GATHERS.isdisjoint(words_of(self._frame.title)):
             return None
-        if any(map(_opens, _names_in(self._unit.text, lambda word: True))):
+        if _opens_with_name(self._unit):
             return None
         paragraph = (unit for unit in self._earlier if unit.block == self._anchor.block)
         names = (name for unit in paragraph for name in _names_in(unit.text, self._is_common) if _opens(name))
@@ -167,7 +180,7 @@ class Subjects:
 def payee_in(parser: Parser, outline: Outline, frames: Sequence[Frame], index: int) -> Mention | None:
     """Whose bank details a unit gives. The bank that holds them is never the answer."""
     unit = outline.units[index]
-    words = words_in(unit.text[:LONGEST_SENTENCE], parser.is_common)
+    words = with_names(split(unit.text[:LONGEST_SENTENCE]), parser.is_common)
     payee = next((word for at, word in enumerate(words) if _is_payee(words, at)), None)
     return Subjects(parser, outline, frames[unit.part], unit, words).of(payee)
 
@@ -179,5 +192,7 @@ def _is_payee(words: list[Word], at: int) -> bool:
     if word.kind != Kind.NAME or not _OF_A_BANK.isdisjoint(word.text.lower().split()):
         return False
     before = [each for each in words[max(at - 2, 0) : at] if each.lower not in (":", "the", "is")]
-    is_subject = not at and following.lower.isalpha() and shape_of(words[1:3]) not in ("account <mask>", "bsb <mask>")
+    if following.lower in _OF_A_BANK and nth(words, at - 1).lower != "pay":  # "to Westpac account ..."
+        return False
+    is_subject = not at and following.lower.isalpha()
     return following.lower in ("'s", "'") or is_subject or nth(before, len(before) - 1).lower in _BEFORE_A_PAYEE

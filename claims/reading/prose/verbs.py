@@ -29,7 +29,7 @@ measure cover span occupy | - | quantity | size
 seat hold accommodate sleep fit store carry | - | number quantity | capacity
 employ | - | number | employees
 take | - | duration | time
-run | for | duration | duration
+run continue | for | duration | duration
 last | - for | duration | duration
 be valid good | for | duration | validity
 be valid | until through to | date | expiry date
@@ -54,11 +54,11 @@ close shut | at | clock | closing time
 be open | until till | clock | closing time
 be open staffed available | from - | hours | opening hours
 open operate trade | from - | hours | opening hours
-be open | on from - | day | opening days
-be closed shut | on - | day | closed on
-close shut | on | day | closed on
+be open | on from - | day | opening days | +
+be closed shut | on - | day date | closed on | +
+close shut | on | day | closed on | +
 be based located situated found | in at on near | name address thing | location
-be hosted stored held kept housed | in at on | name address code | location
+be hosted stored kept housed | in at on | name address code | location
 host store keep | in at | name address code | location
 be stored kept | at - | quantity | storage temperature
 live reside | in at on | name address code | location
@@ -91,13 +91,36 @@ be educated | at | name | educated at | !+
 be known famous | for | name | known for | +
 join | - | name | joined | !+
 join | in on | date | start date | !
+be replaced superseded | by | name code | replaced by | !
+be powered | by | thing name | powered by
+be allergic | to | thing | allergic to | +
+be eligible | for | thing name | eligible for | +
+be exempt | from | thing name | exempt from | +
+be suitable | for | thing | suitable for | +
+be fluent | in | name | speaks | +
+be contacted | by via | thing | contact method
+be held | in at | name address | location
+be paid | at | number | rate
+go | to | name | contact
+apply | to | thing name | applies to | +
+serve | in across throughout | name | serves | =+
+be liable | for | thing | liable for | +
+be addressed escalated referred directed sent | to | name | contact
+look | after | thing name | responsible for | +
+turn | over - | money | turnover
+approve authorise authorize sign | - | money | approval limit | =
+store | - | thing | stores | +
+export | to | name | exports to | +
+import | from | name | imports from | +
+partner work | with | name | works with | +
+consist | of | thing name | includes | +
 be married | to | name | spouse
-be owned | by | name | owner
+be owned | by | name thing | owner
 be acquired bought purchased | by | name | owner | !
 own | - | name | owner | <
 acquire buy | - | name | owner | !<
 belong | to | name | owner
-be managed run | by | name | manager
+be managed run | by | name thing | manager
 manage run oversee | - | name | manager | <
 be led headed | by | name | head
 lead head | - | name | head | <
@@ -145,7 +168,8 @@ depart leave | from | name address | departs from
 ship deliver | by via with | name thing | shipping method
 be paid made | by via | thing | payment method | =
 time | after | duration | timeout
-draw consume | - | quantity | consumption
+draw | - | quantity | power draw
+consume | - | quantity | consumption
 book | through via | name url | booking system
 deliver ship | to in within across throughout | name thing | delivers to | +
 operate trade | in across throughout | name | operates in | +
@@ -207,19 +231,17 @@ def _senses() -> dict[tuple[str, str], list[Sense]]:
 
 SENSES = _senses()
 # A verb that happens at a time or in a rhythm, as a noun: "collects on Fridays" gives the collection day.
-EVENTS = dict(
-    pair.split(":")
-    for pair in (
-        "collect:collection pick:pickup deliver:delivery ship:shipping dispatch:dispatch bill:billing invoice:billing"
-        " charge:billing pay:payment meet:meeting open:opening close:closing depart:departure leave:departure"
-        " arrive:arrival respond:response reply:response answer:response renew:renewal review:review inspect:inspection"
-        " audit:audit service:service clean:cleaning visit:visit work:working return:return cancel:cancellation"
-        " submit:submission resolve:resolution rotate:rotation update:update test:test back:backup report:reporting"
-        " refund:refund operate:operating train:training restock:restock replace:replacement approve:approval"
-        " calibrate:calibration sync:sync reset:reset publish:publication settle:settlement start:start end:end"
-        " expire:expiry"
-    ).split()
+_EVENTS = vocabulary(
+    "collect:collection pick:pickup deliver:delivery ship:shipping dispatch:dispatch bill:billing invoice:billing"
+    " charge:billing pay:payment meet:meeting open:opening close:closing depart:departure leave:departure"
+    " arrive:arrival respond:response reply:response answer:response renew:renewal review:review inspect:inspection"
+    " audit:audit service:service clean:cleaning visit:visit work:working return:return cancel:cancellation"
+    " submit:submission resolve:resolution rotate:rotation update:update test:test back:backup report:reporting"
+    " refund:refund operate:operating train:training restock:restock replace:replacement approve:approval"
+    " calibrate:calibration sync:sync reset:reset publish:publication settle:settlement start:start end:end"
+    " expire:expiry notify:notification"
 )
+EVENTS = dict(pair.split(":") for pair in _EVENTS)
 # Verbs whose object names its own attribute: "charges a restocking fee of 12%".
 HOLDS = vocabulary(
     "have charge levy impose offer give provide require need want include come carry attract incur apply receive get"
