@@ -1,6 +1,7 @@
 """Parses HTML and takes out of the tree all that a reader would not see."""
 
 import re
+from typing import Any
 
 from lxml import etree
 
@@ -46,7 +47,8 @@ def visible_tree(markup: str, unseen: list[str]) -> Node | None:
     limits.TAGS.spend(markup.count("<") - markup.count("</"))
     markup = _INLINE_TAG.sub(rf"\1{_ALIAS}\2", _EARLY_END.sub("", markup.replace("\0", "")))
     content = markup.encode(errors="replace") or b" "
-    etree.fromstring(content, etree.HTMLParser(encoding="utf-8", huge_tree=True, target=_Measure()))
+    measure: Any = _Measure()
+    etree.fromstring(content, etree.HTMLParser(encoding="utf-8", huge_tree=True, target=measure))
     root: Node | None = etree.fromstring(content, etree.HTMLParser(encoding="utf-8", huge_tree=True))
     if root is None:
         return None

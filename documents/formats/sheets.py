@@ -4,7 +4,19 @@ from itertools import groupby
 
 from documents.blocks import Block
 from documents.formats import limits
-from documents.formats.tables import Row, are_labels, filled, header_position, is_value, table_blocks, title_block
+from documents.formats.tables import (
+    Row,
+    are_labels,
+    filled,
+    header_position,
+    is_value,
+    names_columns,
+    table_blocks,
+    title_block,
+)
+from documents.wording import vocabulary
+
+_NO_VALUE = vocabulary("n/a na - – ? tbc tbd none null unknown pending free unlimited")
 
 
 def sheet_blocks(rows: list[Row]) -> list[Block]:
@@ -41,7 +53,7 @@ def _starts_another(header: Row, last: Row, run: list[Row], following: list[Row]
     if filled(first) == 1:
         below = next((row for row in run[:5] + following[:1] if filled(row) > 1), None)
         return below is None or below == header or _is_new_header(header, last, below)
-    return _is_new_header(header, last, first) and (len(run) > 1 or _columns(first) != _columns(header) or not last)
+    return _is_new_header(header, last, first) and (len(run) > 1 or _columns(first) != _columns(header))
 
 
 def _is_new_header(header: Row, last: Row, row: Row) -> bool:
@@ -49,9 +61,9 @@ def _is_new_header(header: Row, last: Row, row: Row) -> bool:
         return False
     columns = _columns(row)
     has_other_shape = not columns <= _columns(header) | _columns(last)
-    replaces_values = any(is_value(last[at]) and row[at].lower() not in ("n/a", "-", "tbc", "tbd") for at in columns)
+    replaces_values = any(is_value(last[at]) and row[at].lower() not in _NO_VALUE for at in columns)
     repeats_a_name = any(row[at] == header[at] for at in columns)
-    return has_other_shape or replaces_values or repeats_a_name or not are_labels(header)
+    return has_other_shape or replaces_values or repeats_a_name or names_columns(row) or not are_labels(header)
 
 
 def _columns(row: Row) -> set[int]:

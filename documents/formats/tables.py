@@ -15,6 +15,10 @@ _FIELD_WORDS = vocabulary(
     "amount limit manager iban account country due period rate vat code title"
 )
 _COLUMN_WORDS = vocabulary("value values detail details description definition meaning answer")
+_HEADER_WORDS = _FIELD_WORDS | vocabulary(
+    "supplier vendor customer client company product item employee department team role city location region "
+    "category project service description notes price cost quantity"
+)
 _MOST_TITLE_ROWS, _LONGEST_LABEL = 20, 100
 
 
@@ -55,6 +59,15 @@ def are_labels(row: Row) -> bool:
     )
 
 
+def names_columns(row: Row) -> bool:
+    """Whether most cells are words that commonly head a column."""
+    return sum(map(_names_a_column, row)) * 2 > filled(row)
+
+
+def _names_a_column(cell: str) -> bool:
+    return cell.count(" ") < 3 and not _HEADER_WORDS.isdisjoint(words_of(cell)[-1:])
+
+
 def header_position(rows: list[Row]) -> int:
     width = max(map(filled, rows[: 2 * _MOST_TITLE_ROWS]), default=0)
     for at, row in enumerate(rows[:_MOST_TITLE_ROWS]):
@@ -63,8 +76,7 @@ def header_position(rows: list[Row]) -> int:
         is_narrow = count == 1 < width or (count * 2 <= width and not _is_group_row(rows[at : at + 3]))
         has_empty_corner = count == width - 1 == len(row) - 1 and not row[0] and not are_labels(rows[-1])
         if has_empty_corner or not (is_note or is_narrow):
-            is_only_row = at == len(rows) - 1
-            return at if are_labels(row) or (not is_only_row and all(filled(row) == 1 for row in rows[:at])) else 0
+            return at if are_labels(row) or all(filled(title) == 1 for title in rows[:at]) else 0
     return 0
 
 
@@ -77,8 +89,9 @@ def title_block(row: Row, *, is_first: bool) -> Block:
 def starts_with_header(rows: list[Row]) -> bool:
     first = rows[0]
     if len(first) != 2:
-        return are_labels(first) or sum(map(is_value, first)) * 2 < sum(map(is_value, rows[-1]))
-    if first[1].lower() in _COLUMN_WORDS:
+        is_named = _names_a_column(first[0]) and not any(_names_a_column(row[0]) for row in rows[1:5])
+        return are_labels(first) or is_named or sum(map(is_value, first)) * 2 < sum(map(is_value, rows[-1]))
+    if first[1].lower() in _COLUMN_WORDS or names_columns(first):
         return True
     # Two columns are as often a form, with a label on each row.
     labels = [row[0] for row in rows[1:50]]

@@ -18,6 +18,7 @@ _PEM_BODY = re.compile(
 )
 _PLAIN_WORDS = re.compile(r"(?:[^\W\d_]{1,15}(?:[ ,'’/&()-]++|[.:]? ?$|\. ))++")
 _SHORT_FIGURE = re.compile(r"[-$€£]{0,2}[\d,]{0,9}(?:\.\d{1,2})?|\d{4}-\d\d-\d\d")  # a secret only by its label
+_NO_LABEL = re.compile(r"\d{3}|\w@|^\W*[\d.,]+$")
 _PROSE = re.compile(r"(?i)[a-z]+ (?=(?:\S+ ){2})(?:\S+ )*?(?:the|an?|to|of|and|or|is|are|be|in|for|by|with|must|we)\b")
 _MAY_HOLD_WORDS = re.compile(r"(?i)pass|pw|secret|phrase|mnemonic|answer|key")
 _PERSONS_COLUMN = re.compile(r"\b(?:first name|last name|surname|dob|birth|gender|employee|patient|applicant)\b")
@@ -127,7 +128,7 @@ class _Reader:
 
 
 def _may_name_a_secret(label: str) -> bool:
-    return 2 <= len(label) <= _LONGEST_LABEL and not label[0].isdigit() and _is_telling(label)
+    return 2 <= len(label) <= _LONGEST_LABEL and not _NO_LABEL.search(label) and _is_telling(label)
 
 
 @lru_cache(maxsize=4096)

@@ -95,3 +95,16 @@ def test_a_huge_empty_range_costs_nothing():
     merge = b'</sheetData><mergeCells><mergeCell ref="C3:XFD1048576"/></mergeCells>'
     content = repacked(saved(book), SHEET, lambda xml: xml.replace(b"</sheetData>", merge))
     assert read(content, "xlsx") == "| Depot | Fee |\n|---|\n| North | 4 |"
+
+
+@pytest.mark.parametrize(
+    ("content", "tables"),
+    [
+        ("Name,Age\nAnn,40\n\nBo,unknown\nCy,30", 1),
+        ("Name,City\nAnn,Leeds\n\nBo,York\nCy,Hull", 1),
+        ("Name,City\nAnn,Leeds\n\nProduct,Supplier\nCrate,Harlow", 2),
+        ("Name,2026-01-01,2026-02-01\nAnn,1,2", 1),
+    ],
+)
+def test_only_column_names_make_a_header(content, tables):
+    assert read(content, "csv").count("|---|") == tables
