@@ -124,7 +124,8 @@ def singular(phrase: str) -> str:
 
 def could_be_id(value: Any) -> bool:
     if isinstance(value, str):
-        return len(value) <= 128 and value.count(" ") <= 1 and bool(key_of(value)) and not is_free_text(value)
+        has_key = value[:1].isalnum() or bool(key_of(value))
+        return len(value) <= 128 and value.count(" ") <= 1 and has_key and not is_free_text(value)
     return isinstance(value, int) and not isinstance(value, bool) and value > 0
 
 

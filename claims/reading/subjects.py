@@ -148,7 +148,9 @@ def _full_name(fields: list[Field]) -> str:
 
 
 def could_be_name(value: object) -> bool:
-    return isinstance(value, str) and bool(key_of(value)) and not is_free_text(value) and typed(value).type != "number"
+    if not isinstance(value, str) or is_free_text(value):
+        return False
+    return value[:1].isalpha() or (bool(key_of(value)) and typed(value).type != "number")
 
 
 def _plain_id(ids: list[Field]) -> Field | None:

@@ -12,10 +12,13 @@ from claims.reading.layout.labels import (
     is_known_label,
 )
 from claims.reading.layout.pieces import Entry
+from claims.rules.times import days_in
 from documents.outline import Form
+from documents.wording import vocabulary
 
 _POSTAL_END = re.compile(r"\b(?:\d{4,6}|[A-Z]{1,2}\d\w? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d)\b")
 _STREET = re.compile(r"(?i)^\d+\w?(?:[-/]\d+)?,? \D{4}|\D{4} \d+\w?(?:,|$)|\b(?:box|suite|level|unit|floor) \d")
+_IN_STREETS = vocabulary("rue avenue boulevard place chemin allée quai route calle avenida via de du des la le del di")
 _MOST_ADDRESS_LINES = 6
 
 
@@ -50,10 +53,10 @@ def _could_be_in_address(text: str) -> bool:
     words = text.split()
     return (
         0 < len(words) <= 16
-        and sum(word.islower() for word in words) <= len(words) // 2
+        and sum(word.islower() and word not in _IN_STREETS for word in words) <= len(words) // 2
         and bool(re.search(r"[^\W\d]{2}", text))
         and not re.search(r"[:!?@$€£%=]|\d[/.]\d\d?[/.]\d", text)
-        and not (contact_kind(text) or is_known_label(text))
+        and not (days_in(text) or contact_kind(text) or is_known_label(text))
     )
 
 

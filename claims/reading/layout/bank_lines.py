@@ -108,8 +108,7 @@ def _by_wording(group: list[Entry], part: Part) -> Iterator[Found]:
 
 def _by_shape(part: Part) -> Iterator[Found]:
     """Across lines too, where a bank code stands on one and its account on the next."""
-    units = list({entry.unit.index: entry.unit for entry in part.entries}.values())
-    for _, numbered in groupby(enumerate(units), lambda pair: (pair[1].index - pair[0], pair[1].headings)):
+    for _, numbered in groupby(enumerate(part.lines), lambda pair: (pair[1].index - pair[0], pair[1].headings)):
         run = [unit for _, unit in numbered]
         starts = [unit.start for unit in run]
         for route in find_routes(part.outline.text[starts[0] : run[-1].end]):

@@ -14,6 +14,7 @@ from claims.reading.candidates import Reading
 from claims.reading.fields import Field, singular, update_time
 from claims.reading.kinds import PARTIES, POSSESSIONS
 from claims.reading.layout.labels import entity_in
+from claims.reading.layout.writer import routes_in
 from claims.reading.places import Place
 from claims.reading.records import RecordReader
 from claims.reading.results import read_payload
@@ -26,10 +27,11 @@ from claims.rules.states import Listing
 from claims.rules.values import Scalar, Value
 from documents.blocks import DATA_FENCE
 from documents.outline import Outline, Segment
-from documents.wording import words_of
+from documents.wording import phrase_of, words_of
 from hyperstruck.ids import digest
 
 _LINE = re.compile(r' *(?:(?P<key>"(?:[^"\\]|\\.)*+"): )?(?P<value>.*)')
+_MOST_IN_AN_ENVELOPE = 12
 Spot = tuple[int, tuple[int, int], str]  # a scalar's unit, its span and its text
 
 
@@ -58,7 +60,7 @@ class Data:
         self.root = Key("")
         self.root.spots, self.units, top = [], units, list[Any]()
         position = outline.text.rfind(f"{DATA_FENCE}\n", 0, units[0].start) + len(DATA_FENCE) + 1
-        by_start = {unit.start: unit.index for unit in units}
+        by_start = {unit.start: unit for unit in units}
         stack: list[tuple[Any, Key]] = [(top, self.root)]
         for line in outline.text[position : units[-1].end].split("\n"):
             indent = len(line) - len(line.lstrip())
@@ -66,7 +68,7 @@ class Data:
             position += len(line) + 1
         self.value = top[0] if top else None
 
-    def _add(self, line: str, unit: int | None, stack: list[tuple[Any, Key]]) -> None:
+    def _add(self, line: str, unit: Segment | None, stack: list[tuple[Any, Key]]) -> None:
         match = _LINE.match(line)
         assert match
         if match["value"] in ("}", "]"):
@@ -82,9 +84,11 @@ class Data:
             holder.update({key: value}) if isinstance(holder, dict) else holder.append(value)
         if is_open:
             stack.append((value, key))
-        elif value is not None and unit is not None:
+        elif value not in (None, "") and unit and match.start("value") + isinstance(value, str) < len(unit.text):
             quote = isinstance(value, str)
-            spot = unit, (match.start("value") + quote, match.end("value") - quote), str(value).strip()
+            # A very long line is several units, of which the first is cited.
+            span = match.start("value") + quote, min(match.end("value") - quote, len(unit.text))
+            spot = unit.index, span, str(value).strip()
             for each in {id(k): k for k in (key, *(k for _, k in stack[:DEEPEST]))}.values():
                 each.spots.append(spot)
 
@@ -96,7 +100,15 @@ class Data:
         return replace(transcript.reading, units=[])
 
     def contexts(self) -> Iterator[tuple[int, tuple[str, ...]]]:
-        yield from _contexts(self.value, self.root, "")
+        found = dict(_contexts(self.value, self.root, ""))
+        # What is left stands in lists of lists, which are read whole.
+        whole = (digest(str(self.value)),) if len(found) < len(self.root.spots) else ()
+        return ((spot[0], found.get(spot[0], whole)) for spot in self.root.spots)
+
+    def may_hold_routes(self) -> bool:
+        """Most JSON holds none, and then need not be read a second time."""
+        words = set(re.findall(r'"([^"\n]{2,60})"', "\n".join(unit.text for unit in self.units)))
+        return any(may_name_a_route(phrase_of(each)) for each in words) or any(routes_in(u.text) for u in self.units)
 
 
 class _Citing(Transcript):
@@ -105,14 +117,14 @@ class _Citing(Transcript):
         self.root, self.is_wanted = root, is_wanted
 
     def _append(self, place: Place, value: Value, leaves: tuple[Scalar, ...], listing: Listing, **marks: Any) -> None:
-        key = next((key for key in reversed(place.keys) if isinstance(key, Key) and key.spots), self.root)
+        key = next((key for key in reversed(place.keys) if isinstance(key, Key)), self.root)
         name = value.shown["text"] if value.type == "entity" else leaves[0]
         spot = key.take(name) or key.take(leaves[0]) or next(iter(key.spots), None)
         if spot and self.is_wanted(spot[0]):
             # Only some of a list's lines may be read, so none of it can end what it leaves out.
             super()._append(place, value, leaves, Listing.PART if listing == Listing.WHOLE else listing, **marks)
             candidate = self.reading.candidates[-1]
-            candidate.unit, candidate.span, candidate.wording = spot[0], spot[1], "".join(candidate.wording)
+            candidate.unit, candidate.span = spot[:2]
 
 
 class _Reader(RecordReader):
@@ -133,7 +145,7 @@ class _Reader(RecordReader):
             return super().read_fields(fields, place)
         rest = []
         for each in fields:
-            if isinstance(each.value, dict) and " " in each.key and (name := entity_in("".join(each.key))):
+            if isinstance(each.value, dict) and " " in each.key and (name := entity_in(str(each.key))):
                 super().read_fields(
                     [Field(k, words_of(k), v) for k, v in each.value.items()], Place(Mention(name=name))
                 )
@@ -161,11 +173,13 @@ def _parsed(text: str) -> Scalar | None:
 def _contexts(value: Any, key: Key, above: str) -> Iterator[tuple[int, tuple[str, ...]]]:
     """The keys that lead to each field, and whatever names the records on the way."""
     if isinstance(value, dict):
-        fields = [Field(name, words, item) for name, item in value.items() if (words := words_of(name))]
+        fields = [Field(name, words, item) for name, item in value.items() if (words := words_of(name)) and item]
         naming = [(each.key, each.value) for each in fields if each.is_scalar and _names_its_record(each)]
         above = digest(f"{above} {naming}")
+        # Whether a small object only wraps its payload depends on what else it holds.
+        beside = [each.key for each in fields] if len(fields) <= _MOST_IN_AN_ENVELOPE else []
         for name, item in value.items():
-            yield from _contexts(item, name, f"{above} {name}")
+            yield from _contexts(item, name, f"{above} {name} {beside if isinstance(item, dict | list) else ''}")
     elif isinstance(value, list) and any(isinstance(item, dict | list) for item in value):
         names = Counter(str(item.get("name")) for item in value if isinstance(item, dict))
         for item in value:

@@ -101,7 +101,7 @@ def _label_below(line: list[Entry], below: list[Entry], *, are_labels: bool) -> 
     for at, entry in enumerate(line):
         value = below[at] if len(line) == len(below) > 1 else by_column.get(entry.column)
         if value and (are_labels or _is_label(entry)) and _could_stand_below(entry, value, line, below):
-            value.label, value.label_column = entry.text.rstrip(": "), value.column
+            value.label, value.label_column, value.text = entry.text.rstrip(": "), value.column, value.text.rstrip(",")
         else:
             left.append(entry)
     return left

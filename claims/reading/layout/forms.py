@@ -49,7 +49,7 @@ def records_among(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
     naming = ""
     for entry in entries:
         label = plain(entry.label)
-        is_pair = bool(label) and not is_sentence(entry.unit)
+        is_pair = bool(label) and (not is_sentence(entry.unit) or _is_pair_with_full_stop(entry))
         if record and (_begins_another(record, entry, label in labels, naming) if is_pair else _ends(record, entry)):
             yield record
             record, labels, naming = [], set(), ""
@@ -81,6 +81,11 @@ def _notes(record: list[Entry]) -> Iterator[Note]:
         attribute = plain(entry.label)
         if all(entry is not each for each in naming) and not _NOT_FACTS.fullmatch(attribute) and _is_a_field(entry):
             yield Note(entry, attribute, subject)
+
+
+def _is_pair_with_full_stop(entry: Entry) -> bool:
+    is_whole = entry.unit.text.startswith(f"{entry.label}:")
+    return is_whole and (is_known_label(entry.label) or (entry.unit.form == Form.ITEM and entry.text.count(" ") < 5))
 
 
 def _is_a_field(entry: Entry) -> bool:

@@ -17,6 +17,7 @@ _SAYS_NOTHING = re.compile(
     r"|untitled|introduction|overview|summary"
     r"|(?:table of )?contents|purpose|background|notes?|draft|memo|attachment.*|\d+)"
 )
+_NAMES_A_DOCUMENT = re.compile(r"(?i)\w .*\b(?:agreement|contract|policy|terms|handbook|manual|guide|report)\b")
 
 
 def frames_of(outline: Outline, *, subject: Mention | None, title: str) -> list[Frame]:
@@ -60,4 +61,6 @@ def _title_of(part: Part) -> str:
         return ""
     # The first of several headings of one rank is a section's.
     is_alone = all(unit.headings[:1] == top.headings[:1] for unit in part.units[3:])
-    return top.text if is_alone and could_be_name(top.text) else ""
+    is_above_another = any(unit.form == Form.HEADING for unit in part.units[1:2]) and top is part.units[0]
+    is_title = is_alone or is_above_another or _NAMES_A_DOCUMENT.search(top.text)
+    return top.text if is_title and could_be_name(top.text) else ""

@@ -40,7 +40,7 @@ def notes_of_paper(units: Sequence[Segment], entries: Sequence[Entry], paper: Pa
 
 def detail_name(entry: Entry) -> str:
     label = re.sub(r"^(?:our|your|customer) ", "", english(entry.label)) or contact_kind(entry.text)
-    if label.startswith("kv k"):
+    if label.startswith(("kv k", "registered in ")):
         return "company number"
     return f"{label} number" if label in ("vat", "gst", "tax") else _LETTERS.get(label, label)
 

@@ -57,6 +57,9 @@ _JOINING = vocabulary("of the and for de la van von der")
 _LABEL = re.compile(r"(?:[^\W\d_]|#)[^:;!?@=\t]{0,59}")
 _TITLE_PARTS = re.compile(r": | [-–—|] ")
 EMAIL = r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,4}"
+DEPARTMENT = re.compile(
+    r"(?i)(?:\W{1,3}(?:accounts?|receivable|payable|billing|finance|sales|support|team|department|dept|no-?reply)){1,3}$"
+)
 _CONTACTS = re.compile(
     rf"(?P<email>{EMAIL})|(?P<phone>(?:\+\d|\(\d|0\d|\d{{3}}[.-]\d{{3}}[.-])[\d ().-]{{3,18}}\d)"
     r"|(?P<website>(?:https?://|www\.)[\w.-]{3,100}/?|[a-z0-9-]{2,60}\.(?:com|net|org|io|co)(?:\.[a-z]{2})?)"

@@ -9,7 +9,7 @@ from itertools import takewhile
 from claims.reading.layout.addresses import address_from, is_postal
 from claims.reading.layout.glossary import letters_of
 from claims.reading.layout.invoices import detail_name
-from claims.reading.layout.labels import EMAIL, has_legal_suffix, is_proper_name
+from claims.reading.layout.labels import DEPARTMENT, EMAIL, has_legal_suffix, is_proper_name
 from claims.reading.layout.notes import Note
 from claims.reading.layout.papers import day_in
 from claims.reading.layout.parties import is_detail, matches_a_domain
@@ -19,9 +19,6 @@ from documents.wording import vocabulary
 
 _HEADERS = vocabulary("from to cc bcc date sent subject reply-to attachments attachment")
 _SIGN_OFF = re.compile(r"(?i)(?:\w+ )?(?:regards|thanks|thank you|best|cheers|sincerely|wishes|faithfully)[,.!]?")
-_DEPARTMENT = re.compile(
-    r"(?i)(?:\W+(?:accounts?|receivable|payable|billing|finance|sales|support|team|department|dept|no-?reply))+\W*$"
-)
 _JOB = re.compile(
     r"(?i)\b(?:manager|director|officer|engineer|scientist|analyst|lead|head of|president|founder|ce[o]|c[fto]o|vp"
     r"|assistant|coordinator|specialist|consultant|accountant|executive|administrator|representative|partner|owner"
@@ -51,14 +48,14 @@ class Mail:
     def organisation(self) -> str:
         domains = set(map(letters_of, self.address.text.partition("@")[2].split(".")[:-1]))
         signed = [entry.text for entry in self.signature if not entry.label and not is_postal(entry.text)]
-        names = [name for text in (self.name, *signed) if is_proper_name(name := _DEPARTMENT.sub("", text))]
+        names = [name for text in (self.name, *signed) if is_proper_name(name := DEPARTMENT.sub("", text))]
         firms = [name for name in names if has_legal_suffix(name) or matches_a_domain(name, domains)]
         is_department = names and self.name != names[0] and self.name.startswith(names[0])
         return next(iter(firms or names[: bool(is_department)]), "")
 
     @property
     def person(self) -> Mention:
-        is_firm = self.organisation and name_key(_DEPARTMENT.sub("", self.name)) == name_key(self.organisation)
+        is_firm = self.organisation and name_key(DEPARTMENT.sub("", self.name)) == name_key(self.organisation)
         if is_firm:
             return Mention(name=self.organisation)
         return Mention(name=self.name) if is_proper_name(self.name) else Mention(id=self.address.text)

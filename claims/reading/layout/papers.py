@@ -8,9 +8,9 @@ from datetime import UTC, datetime
 from claims.reading.layout.glossary import MONTH_NUMBERS, english, letters_of, stem_of
 from claims.reading.layout.labels import BILLED
 from claims.reading.layout.pieces import AMOUNT, Entry, is_sentence
+from claims.reading.layout.tables import SAMPLE, Table
 from claims.reading.routes import may_name_a_route
 from claims.rules import times
-from documents.outline import Form
 
 _KIND = r"(?P<kind>invoice|receipt|bill|quote|quotation|estimate|credit note|credit memo|statement|remittance)"
 _TITLE = re.compile(
@@ -53,13 +53,16 @@ def title_in(entry: Entry) -> re.Match[str] | None:
     return title if is_plain or (is_named and not is_sentence(entry.unit)) else None
 
 
+def lists_papers(table: Table) -> bool:
+    columns = (
+        cells for name, cells in zip(table.names, table.sample, strict=True) if _NUMBERED.fullmatch(english(name))
+    )
+    return any(sum(map(_is_number, cells)) > max(1, 0.7 * len(table.rows[:SAMPLE])) for cells in columns)
+
+
 def paper_among(entries: Sequence[Entry]) -> Paper | None:
     title = next(filter(None, map(title_in, entries[:_TITLE_WITHIN])), None)
-    # With no title, a row may be one of many in a list of invoices.
-    labelled = [
-        entry for entry in entries if entry.label and (title or entry.unit.form != Form.ROW or entry.column < 2)
-    ]
-    pairs = [(stem_of(entry.label), entry) for entry in labelled]
+    pairs = [(stem_of(entry.label), entry) for entry in entries if entry.label]
     numbers = _numbers(pairs, _NUMBERED)
     if not title:  # an order form may mention an estimate, and a policy a statement
         numbers = [each for each in numbers if each[0] in ("invoice", "receipt", "credit note", "quote")]

@@ -8,6 +8,7 @@ from claims.reading.layout.addresses import address_from, is_postal, stacked_bel
 from claims.reading.layout.glossary import english, letters_of
 from claims.reading.layout.labels import (
     BILLED,
+    DEPARTMENT,
     ISSUING,
     REGISTRATIONS,
     SHIPPED,
@@ -24,7 +25,7 @@ DETAIL = re.compile(
     r"(?:(?:our|company|business|contact|accounts|billing|customer) )?(?:(?:tele)?phone|mobile|fax|email|website|url"
     r"|address|[tfemwp])(?: number| address)?|(?:registered|corporate|head) (?:office|address)"
     rf"|(?:(?:our|your|customer) )?(?:{'|'.join(sorted(REGISTRATIONS))}|tax|company|registration|business|kv k)"
-    r"(?: reg| registration)?(?: (?:number|id))?|kv k \w+|contact|attn|attention"
+    r"(?: reg| registration)?(?: (?:number|id))?|kv k \w+|registered in [a-z ]+ number|contact|attn|attention"
 )
 _DOMAIN = re.compile(r"(?:@|www\.|//)((?:[\w-]{1,63}\.){1,3})[a-z]{2,6}\b")
 _MOST_LINES = 9
@@ -86,7 +87,8 @@ def _name_in(entry: Entry) -> Entry | None:
         return name if name.text.count(" ") and is_proper_name(name.text) else None
     # A footer or a letterhead may have the address on the name's line.
     head = re.split(r", (?=\d|\D+ \d)| [-–] | <", entry.text)[0]
-    is_name = is_proper_name(head) and (head == entry.text or has_legal_suffix(head) or bool(entry.label))
+    is_whole, head = head == entry.text, DEPARTMENT.sub("", head)
+    is_name = is_proper_name(head) and (is_whole or has_legal_suffix(head) or bool(entry.label))
     return entry.part(0, len(head)) if is_name and (has_legal_suffix(head) or not is_postal(head)) else None
 
 

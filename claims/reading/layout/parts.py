@@ -9,13 +9,13 @@ from itertools import groupby
 from claims.reading.layout.data import Data
 from claims.reading.layout.entries import entries_of
 from claims.reading.layout.forms import notes_of_form
+from claims.reading.layout.grids import Grid
 from claims.reading.layout.invoices import notes_of_paper
 from claims.reading.layout.mail import Mail, is_header_line, mail_among
 from claims.reading.layout.notes import Note
-from claims.reading.layout.papers import Paper, paper_among
+from claims.reading.layout.papers import Paper, lists_papers, paper_among
 from claims.reading.layout.parties import Parties, parties_of
 from claims.reading.layout.pieces import Entry
-from claims.reading.layout.rows import Grid
 from claims.reading.layout.tables import Table, tables_among
 from documents.outline import Form, Outline, Segment
 
@@ -36,7 +36,10 @@ class Part:
     def paper(self) -> Paper | None:
         top = next((unit.text for unit in self.units[:3] if unit.form == Form.HEADING), "")
         # A manual that shows a sample invoice is still a manual.
-        return None if _IN_HOUSE.search(top) else paper_among(self._ends)
+        if _IN_HOUSE.search(top):
+            return None
+        listed = {row.index for table in self._tables[0] if lists_papers(table) for row in table.rows}
+        return paper_among([entry for entry in self._ends if entry.unit.index not in listed])
 
     @cached_property
     def parties(self) -> Parties:
@@ -47,10 +50,15 @@ class Part:
     def mail(self) -> Mail | None:
         return mail_among(self._ends)
 
+    @property
+    def lines(self) -> list[Segment]:
+        """The units that are in no table of records. An invoice has no such tables."""
+        return self.units if self.paper else self._tables[1]
+
     @cached_property
     def entries(self) -> list[Entry]:
         if not self.paper:
-            return entries_of(self._tables[1])
+            return entries_of(self.lines)
         if len(self.units) <= _TOP + _FOOT:
             return self._ends
         top = [entry for entry in self._ends if entry.unit.index <= self.units[_TOP - 1].index]

@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from claims.reading.candidates import Reading, Route
 from claims.reading.frames import Frame
 from claims.reading.layout.bank_lines import Found, routes_of_lines
+from claims.reading.layout.data import Data
 from claims.reading.layout.framing import named_owner, owner_of
+from claims.reading.layout.grids import Grid
 from claims.reading.layout.parts import parts_of
-from claims.reading.layout.rows import Grid
+from claims.reading.layout.tables import texts_of
 from claims.reading.layout.writer import routes_in
 from claims.reading.places import Place
 from claims.reading.routes import route_key
@@ -34,7 +36,7 @@ def read_routes(outline: Outline, frames: Sequence[Frame], payee_of: Callable[[i
                 transcript.add_route(found.route, Place(payee))
                 end = min(found.start + len(found.route.number), len(found.unit.text))
                 reading.candidates[-1].unit, reading.candidates[-1].span = found.unit.index, (found.start, end)
-        for data in part.data():
+        for data in filter(Data.may_hold_routes, part.data()):
             read = data.read(owner_of(frame, data.units[0]), frame.title, lambda _: True, _NO_LIMIT)
             reading.candidates += [candidate for candidate in read.candidates if candidate.route]
             reading.route_numbers |= read.route_numbers | {r.number for u in data.units for r in routes_in(u.text)}
@@ -47,9 +49,9 @@ def _routes_of_rows(grid: Grid) -> Iterator[Found]:
         worded = {int(each.fields[-1].key): (payee, each.route) for payee, each in grid.routes_of(cells)}
         for at, (payee, route) in worded.items():
             yield Found(route, row, row.cells[at].start + max(0, cells[at].find(route.number)), payee)
-        for at, cell in enumerate(row.cells if routes_in(row.text) else ()):
-            for shaped in routes_in(cell.text):
-                start = cell.start + shaped.end - len(shaped.number)
+        for at, text in enumerate(texts_of(row)):
+            for shaped in routes_in(text):
+                start = row.cells[at].start + shaped.end - len(shaped.number)
                 yield Found(Route(shaped.number, shaped.bank_code), row, start, grid.payee_at(cells, at))
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 from claims.reading.layout.glossary import english, stem_of
 from claims.reading.layout.labels import (
@@ -12,14 +13,16 @@ from claims.reading.layout.labels import (
     is_known_label,
 )
 from claims.rules.times import day_of
-from documents.outline import PROSE, Segment
+from documents.outline import PROSE, Form, Segment
 
 _PAIR = re.compile(r"(?P<label>[^:]{1,70}?) ?(?::(?: |(?<=[^\W\d]:)(?!//))|：)(?P<value>\S.*)")
 CAPTION = re.compile(r"\((?P<label>[A-Za-z][^()]{5,110})\)")
 _CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₹]|[A-Z]{3}|Rs\.?)"
 AMOUNT = re.compile(rf"[-(]?(?:{_CURRENCY} ?)?-?\d(?:[\d.,']| (?=\d{{3}})){{0,20}}(?: ?{_CURRENCY})?\)?")
 _SUM = re.compile(rf"(?P<label>.{{2,50}}?) (?P<value>-?{_CURRENCY} ?-?\d[\d.,]*|-?\d[\d.,]*(?:[.,]\d\d| ?{_CURRENCY}))")
-_CODE = re.compile(r"(?:[A-Z]{1,4} )?[\w(+/.-]{0,30}\d(?:[\w/.()-]| (?=[\dA-Z(]))*")
+_ABBREVIATION = re.compile(r"(?i)(?:\b(?:no|nr|inc|ltd|pty|co|corp|llc|st|rd|ave|etc|jr|sr)|\.[a-z])\.$")
+_MAY_BE_LAID_OUT = re.compile(r"[:|·•@]|\d{3}")
+_CODE = re.compile(r"(?!(?:NO|NR|N|ID|REF|CODE|DATE)\b)(?:[A-Z]{1,4} )?[\w(+/.-]{0,30}\d(?:[\w/.()-]| (?=[\dA-Z(]))*")
 _SIDE_BY_SIDE = re.compile(
     rf" [|¦·•] |(?: [-–—/]|[,;]) (?=[^\W\d][\w .°-]{{0,24}}: |{EMAIL}|www\.|(?i:{'|'.join(sorted(REGISTRATIONS))}"
     r"|tva|btw|p\.iva|ust-idnr|tel|phone|fax|iban|bic|company no)\b)"
@@ -49,8 +52,8 @@ class Entry:
 
     def part(self, start: int, end: int, label: str = "") -> "Entry":
         text = self.text[start:end].rstrip(" ,;")
-        # A full stop may be the line's own, or that of "Pty. Ltd."
-        text = text.removesuffix(".") if label and re.search(r"(?:[a-z]{4}|[\d%)])\.$", text) else text
+        if label and self.text[end:] == "" and not _ABBREVIATION.search(text):
+            text = text.removesuffix(".")
         return Entry(self.unit, text, self.start + start, self.column, label, self.column)
 
 
@@ -58,12 +61,12 @@ def is_sentence(unit: Segment) -> bool:
     """The segmenter also takes "Account No." and "Harlow Freight Inc." for sentences."""
     if unit.form not in PROSE or CAPTION.fullmatch(unit.text):
         return False
-    return unit.text.count(" ") > 7 or not re.search(
-        r"(?:\b[A-Z][a-z]{0,3}|\b[A-Z]{2,4}|\.[A-Za-z])\.$|^\w+\.$", unit.text
-    )
+    return " " in unit.text and (unit.text.count(" ") > 7 or not _ABBREVIATION.search(unit.text))
 
 
 def pieces_of(unit: Segment) -> list[Entry]:
+    if unit.form == Form.SENTENCE and unit.text.count(" ") > 7 and not _MAY_BE_LAID_OUT.search(unit.text):
+        return [Entry(unit, unit.text, 0, 0)]
     return [piece for cell in _cells(unit) for piece in _split(cell)]
 
 
@@ -89,7 +92,7 @@ def _labelled(piece: Entry) -> Entry:
     if (sum_ := _SUM.fullmatch(piece.text)) and is_known_label(stem_of(sum_["label"])):  # "VAT (20%) £12.00"
         return piece.part(*sum_.span("value"), sum_["label"])
     # "Invoice No. 1042", "ABN 51 824 753 556"
-    for gap in reversed(list(re.finditer(r" |(?<=#)", piece.text))[:5]):
+    for gap in islice(re.finditer(r" |(?<=#)", piece.text), 6):
         label, value = piece.text[: gap.start()], piece.text[gap.end() :]
         if (_CODE.fullmatch(value) or day_of(value)) and _needs_no_colon(label, value):
             return piece.part(gap.end(), len(piece.text), label)

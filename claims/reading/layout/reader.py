@@ -6,10 +6,11 @@ from collections.abc import Collection, Sequence
 from claims.reading.candidates import Candidate, Reading
 from claims.reading.frames import Frame
 from claims.reading.layout.bank_lines import routes_of_lines
-from claims.reading.layout.framing import owner_of
+from claims.reading.layout.framing import named_owner, owner_of
+from claims.reading.layout.grids import tell_tables_apart
 from claims.reading.layout.notes import Note
 from claims.reading.layout.parts import Part, parts_of
-from claims.reading.layout.rows import tell_tables_apart
+from claims.reading.layout.rows import RowReader
 from claims.reading.layout.writer import Column, Writer, is_said, routes_in
 from claims.reading.transcript import TooManyClaims
 from claims.rules.free_text import is_free_text
@@ -61,10 +62,11 @@ def _read_part(part: Part, frame: Frame, wanted: set[int], writer: Writer) -> No
         if note.entry.unit.index in wanted and (subject := note.subject or owner_of(frame, note.entry.unit)):
             _write(note, subject, note.qualifiers | (frame.qualifiers if note.is_of_paper else {}), writer)
     for grid in part.grids:
-        owner = owner_of(frame, grid.table.header)
+        is_named = named_owner(frame, grid.table.header) is not None
+        reader = RowReader(grid, owner_of(frame, grid.table.header), writer, is_owner_named=is_named)
         for row in grid.table.rows:
             if row.index in wanted:
-                grid.read(row, owner, writer)
+                reader.read(row)
     for data in part.data():
         read = data.read(owner_of(frame, data.units[0]), frame.title, wanted.__contains__, writer.room)
         for candidate in read.candidates:

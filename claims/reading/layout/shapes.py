@@ -10,7 +10,7 @@ from claims.reading.fields import Field, could_be_id, said, singular
 from claims.reading.kinds import PARTIES, same_kind
 from claims.reading.layout.glossary import plain
 from claims.reading.layout.labels import is_known_label
-from claims.reading.layout.tables import LABEL_COLUMNS, Table, is_period, texts_of
+from claims.reading.layout.tables import LABEL_COLUMNS, TOTAL_ROW, Table, is_period, texts_of
 from claims.reading.routes import may_name_a_route
 from claims.reading.subjects import FAMILY, GIVEN, NAME_FIELDS, could_be_name, top_identity
 from claims.rules.guards import starting_guard
@@ -22,7 +22,6 @@ from documents.wording import vocabulary
 _FILLER = re.compile(r"(?:\w+ )?(?:col|column|header|heading|unnamed|field) (?:\d+|\w)|\w?")
 _NAME_NOTHING = vocabulary("status type note notes comment comments step result answer action currency unit day")
 _POSITIONS = vocabulary("number no nr n row line ln index rank pos position item s_number")
-_TOTAL = re.compile(r"(?i)(?:grand |sub-? ?)?totals?\b.{0,12}|sum|gesamt|summe|totaal|totale|average|overall")
 _MOST_QUALIFIERS = 3
 
 
@@ -33,6 +32,7 @@ class Shape:
     id_column: int | None = None
     name_columns: tuple[int, ...] = ()
     period_column: int | None = None
+    label_column: int | None = None  # where each row names the attribute of its own value
     is_matrix: bool = False
 
     @property
@@ -52,7 +52,7 @@ def cells_of(row_texts: list[str], width: int) -> list[str]:
 
 
 def is_total(cells: Sequence[str]) -> bool:
-    return bool(_TOTAL.fullmatch(next(filter(None, cells), "")))
+    return bool(TOTAL_ROW.fullmatch(next(filter(None, cells), "")))
 
 
 def shape_of(table: Table) -> Shape | None:
@@ -62,7 +62,11 @@ def shape_of(table: Table) -> Shape | None:
         return Shape(attributes, is_matrix=True)
     if not any(attributes):
         return None
+    if attributes[0] in _POSITIONS and _mostly(map(str.isdigit, table.sample[0])):
+        attributes[0] = ""
     shape = _identified(table, attributes) or _named_by_first_column(table, attributes) or Shape(attributes)
+    if shape.naming and "value" in attributes:
+        shape = replace(shape, label_column=next((at for at, a in enumerate(attributes) if a in LABEL_COLUMNS), None))
     before = range(min(shape.naming, default=min(2, len(attributes))))
     period = next((at for at in before if _mostly(map(is_period, table.sample[at]))), None)
     if shape.id_column is not None:
@@ -73,7 +77,7 @@ def shape_of(table: Table) -> Shape | None:
 def telling_columns(table: Table, shape: Shape) -> dict[int, tuple[int, ...]]:
     """For each row whose name is repeated, by its unit: the columns that tell the repeats apart."""
     groups: dict[tuple[str, ...], dict[int, list[str]]] = defaultdict(dict)
-    keyed = [*shape.naming[: 1 if shape.id_column is not None else None], shape.period_column]
+    keyed = [*shape.naming[: 1 if shape.id_column is not None else None], shape.period_column, shape.label_column]
     for row in table.rows:
         cells = cells_of(texts_of(row), len(table.names))
         groups[tuple(cells[at].casefold() for at in keyed if at is not None)][row.index] = cells
@@ -81,7 +85,7 @@ def telling_columns(table: Table, shape: Shape) -> dict[int, tuple[int, ...]]:
     usable = [
         at
         for at, attribute in enumerate(shape.attributes)
-        if attribute and at not in (*shape.naming, shape.period_column) and _could_qualify(attribute, table.sample[at])
+        if attribute and at not in (*shape.naming, *keyed) and _could_qualify(attribute, table.sample[at])
     ]
     repeats = ((rows, _telling(list(rows.values()), usable)) for rows in groups.values() if len(rows) > 1)
     return {unit: columns for rows, columns in repeats for unit in rows}

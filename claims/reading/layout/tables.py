@@ -8,6 +8,7 @@ from itertools import groupby
 
 from claims.reading.layout.glossary import plain
 from claims.reading.layout.labels import could_be_label, has_legal_suffix, is_known_label
+from claims.rules.times import MONTHS
 from claims.rules.values import typed
 from documents.outline import Form, Segment
 from documents.wording import vocabulary
@@ -17,10 +18,13 @@ LABEL_COLUMNS = vocabulary(
     "field key property attribute setting feature features metric measure parameter specification spec label fact"
     " term terms detail criteria criterion question"
 )
+TOTAL_ROW = re.compile(r"(?i)(?:grand |sub-? ?)?totals?\b.{0,12}|sum|gesamt|summe|totaal|totale|average|overall")
 _VALUE_COLUMNS = vocabulary("value values detail details answer entry information info response setting")
 _PERIOD = re.compile(
     r"(?i)(?:(?:fy|cy|q[1-4]|h[12]|[a-z]{3,9}) ?)?(?:19|20)\d\d(?:[/-]\d\d)?(?: q[1-4])?|q[1-4]|fy ?\d\d"
 )
+_DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_DAYS_AND_MONTHS = {name[:length] for name in (*MONTHS, *_DAYS) for length in (3, None)}
 
 
 @dataclass
@@ -44,7 +48,7 @@ def texts_of(unit: Segment) -> list[str]:
 
 
 def is_period(text: str) -> bool:
-    return bool(_PERIOD.fullmatch(text)) or typed(text).type == "time"
+    return bool(_PERIOD.fullmatch(text)) or text.capitalize() in _DAYS_AND_MONTHS or typed(text).type == "time"
 
 
 def tables_among(units: Sequence[Segment]) -> tuple[list[Table], list[Segment]]:
@@ -94,7 +98,7 @@ def _holds_records(table: Table) -> bool:
         return False
     if len(names) == 1:
         return is_marked
-    labels = table.sample[0]
+    labels = [text for text in table.sample[0] if not TOTAL_ROW.fullmatch(text)] or table.sample[0]
     are_labels = sum(is_known_label(text) or text.endswith(":") for text in labels) * 2 >= len(labels)
     if len(names) > 2:
         is_two_abreast = len(names) == 4 and are_labels and is_known_label(names[2]) and not is_known_label(names[1])

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from claims.reading.candidates import Candidate, Reading
@@ -18,6 +19,7 @@ from documents.masking import RouteInText, find_routes
 _MAY_HOLD_A_ROUTE = re.compile(
     r"(?i)\d[ -]?\d[ -]?\d[ -]?\d[ -]?\d[ -]?\d|pay|[a-z][/:]\S|[a-z]{2}\d\d[ -]?\w{4}|\w{25}"
 )
+_LONGEST_DATE = 10
 _BLANKS = re.compile(r"(?i)[\W_]*|n\.?a\.?|tb[acd]|#(?:n/a|ref!|value!|div/0!|name\?)")
 _MARKS = ("✓", "✔", "✅", "✗", "✘", "❌", "☒", "☑")
 
@@ -36,6 +38,10 @@ class Column:
     wording: str
     has_decimal_commas: bool = False
     _seen: dict[str, _Read | None] = field(default_factory=dict)
+
+    @cached_property
+    def has_free_wording(self) -> bool:
+        return is_free_text(self.wording)
 
     def read(self, text: str) -> _Read | None:
         if text not in self._seen:
@@ -78,7 +84,7 @@ class Writer:
             (text,),
             span=span,
             is_reading=read.is_reading,
-            is_free_text=read.is_free_text,
+            is_free_text=read.is_free_text or column.has_free_wording,
         )
         if qualifiers:
             candidate.qualifiers = {name[:LONGEST_KEY]: each[:LONGEST_KEY] for name, each in qualifiers.items()}
@@ -104,4 +110,4 @@ def is_said(text: str) -> bool:
 
 
 def routes_in(text: str) -> list[RouteInText]:
-    return find_routes(text) if _MAY_HOLD_A_ROUTE.search(text) else []
+    return find_routes(text) if len(text) > _LONGEST_DATE and _MAY_HOLD_A_ROUTE.search(text) else []
