@@ -66,6 +66,9 @@ def _note(entry: Entry, paper: Paper, parties: Parties) -> Note | None:
         return Note(entry, "payment reference", is_of_paper=True) if is_reference else None
     if not AMOUNT.fullmatch(entry.text):
         return Note(entry, "payment terms" if label == "terms" else label, is_of_paper=True)
+    is_beside_words = entry.label_column != entry.column and not is_known_label(stem_of(entry.label))
+    if (is_beside_words and ":" not in entry.unit.text) or re.search(r"\w-\d", entry.label):
+        return None  # a product and its count, or a product's code
     rate = RATE.search(entry.label)
     return Note(entry, stem_of(entry.label), qualifiers={"rate": rate[0]} if rate else {}, is_of_paper=True)
 
@@ -80,7 +83,7 @@ def _items(units: Sequence[Segment]) -> Iterator[Note]:
             header = texts
         elif len(filled) > 1 and AMOUNT.fullmatch(filled[-1]):
             words = [stem_of(text) for text in filled[:-1] if re.search(r"[^\W\d]{3}", text)]
-            is_sum = len(filled) < 4 and any(map(_SUM.fullmatch, words))
+            is_sum = (any if len(filled) < 4 else all)(map(_SUM.fullmatch, words))
             if words and TOTAL.fullmatch(words[-1]) and len(filled) < 5:
                 header = []
             elif words and not is_sum and ((header and len(filled) > 2) or _is_priced(filled)):
