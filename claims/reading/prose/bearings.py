@@ -41,11 +41,11 @@ _ONLY_ONCE = _any_of(r"only|temporar(?:y|ily)|just|for (?:now|this|that|today)|t
 _PAST = _any_of(r"used to|formerly|previously|originally|former|previous|old|historically|back in|at the time")
 _NEIGHBOUR = _any_of(r"elsewhere|(?:by|for|in) (?:comparison|contrast)|competitors?|rivals?")
 _ASIDE = _any_of(r"for (?:example|instance)|e\.g\.|hypothetically|in theory")
-_NOW = _any_of(r"now|instead|henceforth|going forward|(?:started|begun|began) \w+ing")
+_NOW = _any_of(r"now|instead|effective immediately|henceforth|going forward|(?:started|begun|began) \w+ing")
 _ENDED = _any_of(r"no longer|(?:stop(?:s|ped)?|cease[sd]?|quit) (?:to|\w+ing)")
 _DENIED = _any_of(r"not(?! only)|never|neither|nor|unable|unlikely|rarely|seldom|hardly|nobody|none")
 _THINKS = vocabulary(
-    "think believe reckon feel suspect guess suppose hear claim assume seem suggest understand say tell"
+    "think believe reckon feel suspect guess suppose hear claim assume appear seem suggest understand say tell"
 )
 _EXPECTS = vocabulary("expect hope predict anticipate forecast plan propose estimate")
 _AFFIRMS = vocabulary(
@@ -102,7 +102,8 @@ def _depends(clause: Clause) -> bool:
         first = first.before
     conditions = (each for each in (first, clause.after) if each and each is not clause and each.link in SUBORDINATES)
     return any(
-        each.link not in ("before", "after", "where", "until")
+        each.link not in ("before", "after", "until")
+        and (each is first or each.link != "where")
         and not _COURTESY.match(shape_of(each.subject + each.group))
         for each in conditions
     )

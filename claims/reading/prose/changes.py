@@ -124,6 +124,8 @@ def read_succession(clause: Clause) -> list[Fact]:
     if subject.words:
         values = values_in(after(rest, "by", "with"))[0] if verb == "replace" and subject.is_attribute else []
         return [_as_change(fact_of(subject, values), None)] if values else []
+    if verb == "replace" and shape_of(rest[:3]) == "<name> with <name>" and nth(rest, 3).lower != "as":
+        return [_as_change(Fact(subject.owner, "uses", rest[2:3], is_one_of_several=True), rest[0])]
     at = find(rest, lambda word: word.lower == "as" or (word.lower == "to" and verb == "promote"))
     if not subject.owner or (at == len(rest) and verb not in _APPOINTS | {"become"}):
         return []

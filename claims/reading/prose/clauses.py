@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from claims.reading.prose.groups import mend_first_verb, verb_groups, verb_of
+from claims.reading.prose.groups import Span, mend_first_verb, verb_groups, verb_of
 from claims.reading.prose.nouns import ATTRIBUTES, is_among
 from claims.reading.prose.verbs import KNOWN
 from claims.reading.prose.words import TYPED, Kind, Word, find, nth, shape_of
@@ -85,7 +85,8 @@ def _without_aside(words: list[Word]) -> tuple[list[Word], list[Clause]]:
     for start, end in pairwise([*commas, len(words)]):
         before, inner, after = words[:start], words[start + 1 : end], words[end + 1 :]
         name, first = nth(before, start - 1), nth(inner, 0)
-        is_subject = bool(verb_groups([name, *after[:3]])) and not verb_groups(before)
+        is_verb = verb_groups([name, *after[:3]]) or (nth(after, 0).tag == "NNS" and after[0].lemma in KNOWN)
+        is_subject = bool(is_verb) and not verb_groups(before)
         if is_subject and len(inner) == 1 and first.kind == Kind.NAME and before and before[0].tag != "IN":
             is_role = name.kind != Kind.NAME or len(before) > 2
             return (inner + after, [Clause(before, "be", inner)]) if is_role else (before + after, [])
@@ -115,6 +116,8 @@ def _cut(words: list[Word]) -> list[Clause]:
     groups = verb_groups(words) or verb_groups(words, is_forced=True)
     if groups and words[groups[0][0] - 1].lower in ("and", "but"):  # so the first verb was missed
         groups = verb_groups(words[: groups[0][0] - 1], is_forced=True) + groups
+    if len(groups) > 1 and _is_noun_after_all(words, groups[0], groups[1]):
+        words[groups.pop(0)[0]].tag = "NNS"
     clauses: list[Clause] = []
     for (_, done), (start, end) in pairwise([(0, 0), *groups]):
         gap, group = words[done:start], words[start:end]
@@ -126,6 +129,14 @@ def _cut(words: list[Word]) -> list[Clause]:
             clause.front, clause.link = gap[:at], _link_in(gap[:at])
         clauses.append(clause)
     return clauses or _labelled(words)
+
+
+def _is_noun_after_all(words: list[Word], first: Span, second: Span) -> bool:
+    """True of "updates" in "Firmware updates for the router are free"."""
+    between = words[first[1] : second[0]]
+    is_one_phrase = nth(between, 0).tag == "IN" and not any(word.lower in _LINKS for word in between)
+    is_plural = first[1] - first[0] == 1 and words[first[0]].tag == "VBZ" and words[first[0]].lower not in ("is", "has")
+    return is_plural and is_one_phrase and words[second[0]].lower in ("are", "must", "should", "have")
 
 
 def _link_in(front: list[Word]) -> str:

@@ -38,8 +38,10 @@ def read_copula(clause: Clause) -> list[Fact]:
 def _value(subject: Phrase, rest: list[Word]) -> list[Fact]:
     is_placed = rest[0].lower in ("on", "at", "in", "from", "within", "by", "via", "with")
     values, tail = values_in(rest[is_placed:])
-    if not values or subject.is_empty:
+    if not values or (subject.is_empty and (values[0].kind not in TYPED or len(subject.words) == 1)):
         return []
+    if not subject.is_attribute and (count_nouns(tail, has_names=True) or nth(tail, 1).lower == "of"):
+        return []  # "40 miles south of Kelso" is no 40 miles
     value, is_definite = values[0], bool(subject.owner) or subject.article in ("the", "all")
     if value.kind == Kind.THING:
         is_said = subject.is_attribute or (subject.is_named and (is_placed or value.tag.startswith("NN")))

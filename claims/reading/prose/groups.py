@@ -40,7 +40,8 @@ def mend_first_verb(words: list[Word]) -> None:
     """In "Ledgerly limits API calls to 600" the tagger can take the wrong one of two plurals for the verb."""
     at = 1 + (nth(words, 0).lower == "the")
     later = next((word for word in words[at + 1 : at + 4] if word.tag == "VBZ" and word.lower not in _HELPERS), None)
-    if later and words[at - 1].kind == Kind.NAME and words[at].tag == "NNS" and _mend_tag(words, at):
+    is_next = later and all(word.tag[:2] == "NN" and not word.kind for word in words[at + 1 : words.index(later)])
+    if later and is_next and words[at - 1].kind == Kind.NAME and _mend_tag(words, at):
         later.tag, words[at].dep = "NNS", "ROOT"
 
 
@@ -84,6 +85,7 @@ def _mend_tag(words: list[Word], at: int) -> bool:
     is_plural = (
         last.tag == "NNS"
         or last.lower in ("we", "they")
+        or (last.kind in AMOUNTS and words[0].tag == "NNS")
         or (last.kind == Kind.NAME and "NNS" in (words[0].tag, words[1].tag))
     )
     stems = [word.lower] if is_plural else []

@@ -89,6 +89,7 @@ _PATTERNS = [
         r"(?: in (?:advance|arrears))?(?=[.,;!]|$| (?:and|but|on|at|by|in|from|to|for|with|instead|now)\b)",
     ),
     (Kind.DAY, rf"{_ORDINAL} (?:{_WEEKDAY} |(?:business |working )?day )?of (?:each|every|the) (?:month|quarter)"),
+    (Kind.DAY, r"(?:start|end) of (?:each|every) (?:week|month|quarter)"),
     (Kind.DAY, rf"{_WEEKDAY}(?:{_TO}{_WEEKDAY}| (?:morning|afternoon|evening|night)s?)?|weekdays|weekends"),
     (Kind.DAY, r"(?:public|bank) holidays|(?:five|six|seven) days a week"),
     (Kind.MONEY, rf"(?:between {_MONEY} and {_MONEY}|{_BOUND}{_MONEY}(?:[-–]{_MONEY})?){_RATE}"),

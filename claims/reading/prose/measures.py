@@ -5,17 +5,16 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from claims.reading.prose.clauses import Clause
-from claims.reading.prose.facts import Fact, compound, fact_of, topic_of
+from claims.reading.prose.facts import Fact, fact_of, topic_of
 from claims.reading.prose.nouns import ANYONE, ATTRIBUTES, is_among, is_empty
-from claims.reading.prose.objects import CLASSIFIERS, case_in, narrowing_in, values_in, without_fillers
+from claims.reading.prose.objects import case_in, narrowing_in, values_in, without_fillers
 from claims.reading.prose.phrases import Phrase, count_nouns, phrase_in, up_to_preposition
-from claims.reading.prose.verbs import EVENTS, HOLDS
-from claims.reading.prose.words import AMOUNTS, TYPED, Kind, Word, find, first_of, nth, shape_of, text_of
+from claims.reading.prose.words import AMOUNTS, TYPED, Kind, Word, first_of, nth, shape_of, text_of
 from documents.wording import vocabulary
 
 _APPLIES = vocabulary("apply charge require add levy payable due include offer give allow available incur impose need")
+_IMPOSES = vocabulary("have charge levy impose require offer give apply set incur attract carry add take pay")
 _HAS_CAPACITY = vocabulary("hold take store carry employ")
-_FREE_SHIPPING = re.compile(r"(?=.*\bfree\b)(?=.*\b(?:ship|deliver|postage|freight)).*\b(?:over|above|of) <money>")
 
 
 class _Measure(NamedTuple):
@@ -30,34 +29,6 @@ class _Measure(NamedTuple):
     @property
     def names_attribute(self) -> bool:
         return is_among(self.nouns[-1].lower, ATTRIBUTES) or self.nouns[0].lower in ("minimum", "maximum")
-
-
-def read_idiom(subject: Phrase, clause: Clause) -> list[Fact]:
-    """Attributes that the words around a value give away, whatever the verb."""
-    rest, shape = clause.rest, shape_of(clause.words)
-    owner = subject.owner if subject.is_named else first_of(rest, Kind.NAME) or subject.owner
-    if terms := first_of(rest, Kind.TERMS):
-        return [Fact(owner, "payment terms", [terms])]
-    if _FREE_SHIPPING.match(shape) and (least := first_of(clause.words, Kind.MONEY)):
-        return [Fact(subject.owner, "free shipping threshold", [least])]
-    if clause.lemma == "exceed" and "not" in clause.helpers and (most := first_of(rest[:1], *AMOUNTS)):
-        return [Fact(subject.owner, compound(topic_of(subject.words), "limit"), [most], subject.case)]
-    if re.search(r"(?:over|above) <money> .*\b(?:approv|sign-off|authori[sz])", shape) and (
-        least := first_of(clause.subject, Kind.MONEY)
-    ):
-        return [Fact(subject.owner, compound(topic_of(subject.words), "approval threshold"), [least])]
-    span = first_of(rest, Kind.DURATION)
-    if span and clause.lemma in ("terminate", "cancel", "end") and re.search(r"<duration> (?:\w+ ){0,2}notice", shape):
-        return [Fact(subject.owner if subject.words else None, "notice period", [span])]
-    if span and clause.lemma in HOLDS and (deed := re.search(r"<duration> to (\w+)", shape)) and deed[1] in EVENTS:
-        return [Fact(subject.owner, f"{EVENTS[deed[1]]} time", [span])]
-    at = find(
-        rest[:3], lambda word: word.lower in ("sport", "position", "field", "religion") and word.lower in CLASSIFIERS
-    )
-    values, tail = values_in(rest[at:]) if subject.owner and nth(rest, at + 1).lower == "of" and at < 3 else ([], [])
-    return (
-        [Fact(subject.owner, compound(topic_of(subject.words), rest[at].lower), values)] if values and not tail else []
-    )
 
 
 def read_measures(subject: Phrase, clause: Clause, words: list[Word]) -> list[Fact]:
@@ -97,6 +68,8 @@ def _is_sound(subject: Phrase, clause: Clause, found: _Measure) -> bool:
 
 def _denied(clause: Clause, words: list[Word]) -> _Measure | None:
     """Saying "does not charge a delivery fee" is saying "charges no delivery fee"."""
+    if clause.lemma not in _IMPOSES:
+        return None
     denials = [word for word in clause.group if word.lower in ("not", "no")]
     found = _measure_in([*denials[:1], *words[nth(words, 0).lower in ("a", "an", "any") :]]) if denials else None
     return found if found and found.names_attribute else None

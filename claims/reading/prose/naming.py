@@ -35,6 +35,7 @@ _ACTS = vocabulary(
 )
 
 
+_SAID_OF_NAMES = vocabulary("founded located based headquartered born married acquired incorporated owned")
 _AFTER_A_PLURAL = vocabulary("are were must should shall will can may have apply go need")
 
 
@@ -117,16 +118,20 @@ def _is_name(run: list[Word], after: list[Word], is_common: IsCommon, *, is_firs
         return False
     if not is_first or not first or (run[0].text.isupper() and len(first) > 1):
         return True
+    if len(run) > 1 and first.endswith(("ally", "ently", "ously", "tely", "arly")) and len(first) > 7:
+        return False
     if len(run) > 1:  # "Chased Lunewood Interiors again"
         return not (len(run) > 2 and len(first) > 5 and first.endswith("ed") and first not in ("united", "advanced"))
     # Stripe and Slack are in the dictionary, but only a name acts or owns with no article before it.
     is_bare_noun = not last.endswith(("s", "ing", "ion", "ment")) and last not in ATTRIBUTES | PARTIES | {"staff"}
     following = nth(after, 0)
     acts = is_bare_noun and following.lower in _ACTS | {"'s"} and nth(after, 1).lower not in _AFTER_A_PLURAL
+    acts |= is_bare_noun and following.lower in ("is", "was") and nth(after, 1).lower in _SAID_OF_NAMES
     return acts or not is_common(first) or (first in PARTIES and following.lower in ("must", "shall", "agrees"))
 
 
 def _is_defined_term(run: list[Word], is_common: IsCommon) -> bool:
     last = run[-1].lower
     is_term = last in DEFINED_TERMS or (last.endswith("s") and len(run) == 1 and last[:-1] in DEFINED_TERMS | PARTIES)
-    return is_term and len(run) <= 2 and all(is_common(word.lower) for word in run)
+    is_label = last in (ROLES | ATTRIBUTES) - NAMED_THINGS - {"bank"} and len(run) > 1  # "the Export Limit"
+    return (is_term or is_label) and len(run) <= 2 + is_label and all(is_common(word.lower) for word in run)

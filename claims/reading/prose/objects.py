@@ -103,6 +103,8 @@ def _named_or_thing(words: list[Word]) -> tuple[Word, list[Word]] | None:
     following, more = nth(words, end), count_nouns(words[end + 1 :], has_names=True)
     if end and following.kind == Kind.NUMBER and not more:  # "port 8443"
         return joined(words[: end + 1], Kind.CODE), words[end + 1 :]
+    if shape_of(words[:3]) == "<name> of <name>":  # "Hanna Lutz of Lutz Legal"
+        return words[0], words[3:]
     if end and more and (following.lower == "of" or (following.lower == "by" and words[end - 1].lower == "payment")):
         return (joined(words[: end + 1 + more], Kind.THING), words[end + 1 + more :]) if end + more < LONGEST else None
     if not 0 < end <= LONGEST or following.lower in ("'s", "'", "of"):

@@ -61,8 +61,9 @@ def phrase_in(words: list[Word]) -> Phrase | None:
     words = words[bool(phrase.article) :]
     if len(words) == 1 and words[0].lower in _THE_DOCUMENT and phrase.article in ("this", "these"):
         return phrase
-    words = _take_owner(phrase, words[:-2] if shape_of(words[-2:]) in ("this week", "this month") else words)
-    nouns = count_nouns(words, has_names=phrase.owner is not None)
+    whole = words[:-2] if shape_of(words[-2:]) in ("this week", "this month") else words
+    words = _take_owner(phrase, whole)
+    nouns = count_nouns(words, has_names=phrase.owner is not None and not (whole[0].kind and nth(whole, 1).kind))
     if nouns and nth(words, nouns).lower == "'s":  # "the warehouse's capacity"
         words = words[:nouns] + words[nouns + 1 :]
         nouns = count_nouns(words)
@@ -171,5 +172,5 @@ def up_to_preposition(words: list[Word]) -> list[Word]:
 
 def _stands_alone(word: Word, following: Word) -> bool:
     """It follows a verb's object with no preposition: "monthly", "every Friday", "up to $500"."""
-    is_marked = word.kind and word.text.startswith(("up to", "every "))
+    is_marked = word.kind and word.text.startswith(("up to", "every ", "between "))
     return bool(word.kind == Kind.FREQUENCY or is_marked or (word.lower, following.kind) == ("every", Kind.DAY))

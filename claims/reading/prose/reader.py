@@ -27,7 +27,9 @@ from claims.rules.states import Bearing
 from documents.outline import PROSE, Form, Outline, Segment
 
 # With no name and no typed value, a sentence needs one of these to say whose fact it is.
-_PARTICULAR = re.compile(r"(?i)\b(?:we|our|its?|they|their|he|she|his|her|no|not|accepted|paid|free)\b|^(?:the|this) ")
+_PARTICULAR = re.compile(
+    r"(?i)\b(?:we|our|its?|they|their|he|she|his|her|no|not|accepted|allowed|prohibited|paid|free)\b|^(?:the|this) "
+)
 _FOLLOWING = re.compile(r"(?: (?:any of |all of )?the following(?: \w+){0,3}| as follows)?:$")
 _HAS_FOLLOWING = re.compile(r"(.{1,80}) (?:has|have|operates?|runs?|maintains?) the following (\w+(?: \w+)?):")
 _LABEL = re.compile(r"(?!We |It |They )(?:Our |The )?([\w-]+(?: [a-z-]+){0,3})(?<=s)(?<! is)(?<!ludes):")

@@ -7,7 +7,8 @@ from documents.wording import vocabulary
 
 # verbs | prepositions (- for none) | kinds of value | attribute | marks
 # "be" begins passives and adjectives. The thing spoken of comes before the attribute ("parking price") unless the
-# attribute is marked =. Other marks: + one of several, < said of the object, ! still true if said in the past tense.
+# attribute is marked =; for - it is the verb.
+# Other marks: + one of several, < said of the object, ! still true if said in the past tense.
 _TABLE = """
 deliver ship | to | address | delivery address | =
 be delivered shipped | to | address | delivery address | =
@@ -114,6 +115,11 @@ export | to | name | exports to | +
 import | from | name | imports from | +
 partner work | with | name | works with | +
 consist | of | thing name | includes | +
+grow brew repair install import export service rent print design develop monitor | - | thing | - | +
+lack | - | thing | lacks | +
+graduate | from | name | graduated from | !+
+be reached contacted | on at | code | extension
+be extended renewed | until through | date | end date | !
 be married | to | name | spouse
 be owned | by | name thing | owner
 be acquired bought purchased | by | name | owner | !
@@ -165,7 +171,7 @@ manage handle oversee lead run head approve own maintain | - | thing | responsib
 ship dispatch | from | name address | ships from
 be shipped dispatched | from | name address | ships from | =
 depart leave | from | name address | departs from
-ship deliver | by via with | name thing | shipping method
+ship deliver | by via | name thing | shipping method
 be paid made | by via | thing | payment method | =
 time | after | duration | timeout
 draw | - | quantity | power draw
@@ -175,7 +181,7 @@ deliver ship | to in within across throughout | name thing | delivers to | +
 operate trade | in across throughout | name | operates in | +
 be available sold offered | in | name thing | available in | +
 be compatible | with | name thing | compatible with | +
-integrate connect sync | with to | name | integrates with | +
+integrate sync | with | name | integrates with | +
 run | on - | name code | runs on
 be built | on | name | runs on
 depend rely | on | name | depends on | +
@@ -193,7 +199,7 @@ sell stock distribute | - | thing name | sells | +
 make manufacture produce build | - | thing | makes | +
 support | - | thing name code | supports | +
 include | - | thing name | includes | +
-come | with | thing name | includes | +
+come ship | with | thing name | includes | +
 contain | - | thing name | contains | +
 cover | - | thing name | covers | +
 exclude | - | thing name | excludes | +
@@ -205,7 +211,7 @@ speak | - | name | speaks | +
 teach | - | thing name | teaches | +
 prefer | - | thing name | prefers | +
 hold | - | thing name | holds | +
-occupy | - | name address | premises
+occupy | - | name address thing | premises
 have | - | thing | has | +
 """
 
@@ -220,12 +226,13 @@ class Sense:
 def _senses() -> dict[tuple[str, str], list[Sense]]:
     senses: dict[tuple[str, str], list[Sense]] = {}
     for row in _TABLE.strip().splitlines():
-        verbs, prepositions, kinds, *rest = row.split(" | ")
+        verbs, prepositions, kinds, attribute, *marks = row.split(" | ")
         prefix = "be " if verbs.startswith("be ") else ""
         wanted = frozenset(each for kind in kinds.split() for each in (AMOUNTS if kind == "amount" else [Kind(kind)]))
         for verb in verbs.removeprefix(prefix).split():
+            sense = Sense(wanted, f"{verb}s" if attribute == "-" else attribute, *marks)
             for preposition in prepositions.split():
-                senses.setdefault((prefix + verb, preposition.strip("-")), []).append(Sense(wanted, *rest))
+                senses.setdefault((prefix + verb, preposition.strip("-")), []).append(sense)
     return senses
 
 
@@ -255,4 +262,9 @@ CHANGES = vocabulary(
 )
 KNOWN = (
     frozenset(verb for verb, _ in SENSES) | HOLDS | CHANGES | frozenset(EVENTS) | vocabulary("owe replace remain stand")
+)
+# These tell of talk and feeling, or mean too many things.
+NO_FACT = vocabulary(
+    "thank say tell ask think believe hope wish love like welcome know feel want mean agree acknowledge understand"
+    " write mention help let get come make give put find appreciate show describe refer represent consider"
 )
