@@ -11,7 +11,7 @@ from claims.attributes import Attributes
 from claims.directory import Directory
 from claims.lines import save_lines, settle_line
 from claims.models import Claim, Entity
-from claims.models.evidence import DERIVED_COLUMNS
+from claims.models.evidence import DERIVED_COLUMNS, ENDED_ALONE
 from claims.rules.guards import qualifier_keys
 from claims.rules.names import Mention
 from hyperstruck.ids import derived_id
@@ -49,12 +49,14 @@ class Book:
         self.touch(claim)
 
     def load(self, line_ids: Collection[UUID], *, since: datetime) -> None:
-        """Loads what is live, and what ended after `since`. Older history cannot be affected, so it is not replayed."""
+        """Loads what is live, and what ended after `since` or with no successor. Older history is not replayed."""
         for claim in self._changed.values():
             self.lines[claim.line].append(claim)
         for line_id in line_ids:
             self.lines.setdefault(line_id, [])
-        for claim in Claim.objects.filter(Q(ended_at=None) | Q(ended_at__gte=since), line__any=self.lines):
+        for claim in Claim.objects.filter(
+            Q(ended_at=None) | Q(ended_at__gte=since) | ENDED_ALONE, line__any=self.lines
+        ):
             if claim.id not in self._changed:
                 self.lines[claim.line].append(claim)
 
@@ -67,11 +69,15 @@ class Book:
     def settle_and_save(self, attributes: Attributes, now: datetime) -> None:
         settled = {}
         for line_id, claims in self.lines.items():
-            before = [(claim.backings, claim.is_queued) for claim in claims]
+            before = [_fate(claim) for claim in claims]
             settled[line_id] = settle_line(claims, attributes.of(claims[0])) if claims else {}
             for claim, was in zip(claims, before, strict=True):
-                if (claim.backings, claim.is_queued) != was:
+                if _fate(claim) != was:
                     self.touch(claim)
         attributes.save()
         insert(self._changed.values(), update=DERIVED_COLUMNS)
         save_lines(self._scope, settled, now)
+
+
+def _fate(claim: Claim) -> tuple[object, ...]:
+    return claim.backings, claim.is_queued, claim.replaced_by

@@ -183,5 +183,18 @@ class Directory:
             same_key.insert(len(same_key) if term.role == Role.NAME else 0, term)
 
 
+def mention_of_entity(entity_id: str) -> Mention | None:
+    """A mention that finds the entity with this id of ours, if the scope has it."""
+    try:
+        terms = Term.objects.filter(entity_id=UUID(entity_id), is_reachable=False).select_related("entity")
+    except ValueError:
+        return None
+    if not (term := terms.order_by("role").first()):
+        return None
+    entity = term.entity
+    own_id = term.text.removeprefix(f"{entity.kind} ") if term.role == Role.ID else ""
+    return Mention(entity.kind, own_id, entity.name if entity.named_at else "")
+
+
 def _id_kind(mention: Mention) -> str:
     return (mention.id_kind or mention.kind)[:LONGEST_KEY]

@@ -1,10 +1,14 @@
 """The shape of a reported run. Clients drop a write that is refused, so whatever can be let pass is."""
 
+import re
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
+from claims.rules.reach import CHANNELS
+
+_HOST = re.compile(r"(?i)https?://(?:[^/?#]*@)?([\w.-]{1,200}|\[[\da-f:.]{2,50}\])(?:[:/?#]|$)")
 _PROVENANCE_FIELDS = ("source_id", "channel", "source_time", "author", "genre")
 
 
@@ -21,6 +25,21 @@ def _not_for_distill(run_id: str) -> str:
     return run_id
 
 
+def _known_channel(name: str) -> str:
+    if name not in CHANNELS:
+        raise ValueError(f"The channel must be one of {', '.join(sorted(CHANNELS))}")
+    return name
+
+
+def _site(link: str) -> str:
+    """Only the site is kept of a link, so no password or token in it is."""
+    if not (host := _HOST.match(link)):
+        raise ValueError("The link must begin with http:// or https:// and a host")
+    return host[1].lower().removeprefix("www.")
+
+
+Channel = Annotated[str, AfterValidator(_known_channel)]
+Site = Annotated[str, AfterValidator(_site)]
 Name = Annotated[str, Field(min_length=1, max_length=200)]
 Label = Annotated[str, Field(max_length=200)]
 LongText = Annotated[str, Field(max_length=8000)]

@@ -7,7 +7,7 @@ import orjson
 from django.utils import timezone
 
 from claims.episodes import Report
-from claims.ledger import Ledger
+from claims.ledger import Ledger, count_in_use
 from claims.observations import observe
 from claims.precedents import route_numbers_ending
 from claims.runs import run_id_of
@@ -34,7 +34,7 @@ def harvest_run(*, scope: Scope, job: Job, payload: bytes) -> None:
         lock_agent(scope.agent_id)
         now = timezone.now()
         store_versions(scope=scope, drafts=observed.drafts, now=now)
-        in_use = Ledger(scope, now).record(observed.observations, run_id=run_id, delivered_by=UUID(actor_id))
+        in_use = count_in_use(Ledger(scope, now, run_id, UUID(actor_id)).record(observed.observations))
     fetch(
         "UPDATE claims_run SET label = %s, claim_count = %s, dropped = %s::jsonb WHERE id = %s",
         [observed.run_label, in_use, as_json(scanned.dropped), run_id],

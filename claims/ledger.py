@@ -1,6 +1,6 @@
 """Records a run's observations: identifies, files and admits each, in a fixed number of statements."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from typing import Any
@@ -10,23 +10,19 @@ from claims.admitter import GUARDS_A_VALUE, Admitter, admit_claim
 from claims.attributes import Attributes
 from claims.book import Book, line_id_of, subject_key_of
 from claims.directory import Directory
-from claims.models import Claim, Decision, Entity, Support
-from claims.observations import Observation
+from claims.models import Claim, Decision, Entity
+from claims.observations import Observation, Spot
 from claims.precedents import reference_material_on
 from claims.rules.continuity import Timeline
 from claims.rules.echoes import could_be_from
+from claims.rules.evidence import Sighting
 from claims.rules.guards import family_of, starting_guard, stricter
 from claims.rules.states import Cause, Guard, Listing, Standing
+from claims.rules.values import key_digest
+from claims.supports import Supports
 from documents.masking import ending_of
-from hyperstruck.ids import digest
-from hyperstruck.rows import fetch, insert
+from hyperstruck.rows import insert
 from hyperstruck.scope import Scope
-
-# A field counts as one passage however many versions of its document have it.
-_ALREADY_CITED = """
-SELECT claim, document FROM unnest(%s::uuid[], %s::uuid[]) AS pair(claim, document)
-WHERE (SELECT true FROM claims_support WHERE agent_id = %s AND document_id = document AND claim_id = claim LIMIT 1)
-"""
 
 
 @dataclass(slots=True)
@@ -41,15 +37,23 @@ class Entry:
 
 
 class Ledger:
-    """For one run. The caller holds the agent's lock."""
+    """For one run, or one reading of a document. The caller holds the agent's lock."""
 
-    def __init__(self, scope: Scope, now: datetime) -> None:
+    def __init__(self, scope: Scope, now: datetime, run_id: UUID, delivered_by: UUID) -> None:
         self._scope, self._now, self._book = scope, now, Book(scope)
+        self._supports = Supports(scope, run_id, delivered_by)
         self._timelines: dict[UUID, Timeline[Any]] = {}
         self._decisions: list[Decision] = []
 
-    def record(self, observations: Sequence[Observation], *, run_id: UUID, delivered_by: UUID) -> int:
-        """Returns the number of claims in use that were written or corroborated."""
+    def record(
+        self, observations: Sequence[Observation], *, still_says: Callable[[UUID], Spot | None] | None = None
+    ) -> list[Claim]:
+        """Returns the claims that were written or corroborated.
+
+        For a version of a document, `still_says` gives where it repeats an earlier claim without a change.
+        """
+        if not observations:
+            return []
         candidates = [each.candidate for each in observations]
         mentions = [c.subject for c in candidates] + [c.related for c in candidates if c.related]
         self._directory = Directory(self._scope, mentions)
@@ -57,19 +61,16 @@ class Ledger:
         self._attributes = Attributes(self._scope, (candidate.attribute for candidate in candidates))
         entries = self._identify(self._doubt_reference_material(observations))
         self._load(entries)
-        cited = self._already_cited(entries)
-
-        supports, claims = [], {}
-        for entry in entries:
-            claim = self._enter(entry, cited)
-            claims[claim.id] = claim
-            supports.append(self._support(entry, claim, run_id, delivered_by))
+        self._supports.load(self._known_claims(entries))
+        if still_says:
+            self._carry(entries, still_says)
+        claims = {claim.id: claim for claim in map(self._enter, entries)}
 
         self._directory.save()
         self._book.settle_and_save(self._attributes, self._now)
-        insert(supports)
+        self._supports.save()
         insert(self._decisions)
-        return sum(claim.standing == Standing.IN_USE for claim in claims.values())
+        return list(claims.values())
 
     def _doubt_reference_material(self, observations: Sequence[Observation]) -> Sequence[Observation]:
         """What the agent could have read in a released claim, and then sent to a tool, is still an outsider's word."""
@@ -104,7 +105,7 @@ class Ledger:
             if guard != Guard.NONE and each.sighting.listing == Listing.WHOLE:
                 # Leaving a guarded value out of a list must not be a way to end it.
                 each = replace(each, sighting=replace(each.sighting, listing=Listing.PART))
-            entries.append(Entry(each, entity, line, guard, digest(candidate.value.key)[:32]))
+            entries.append(Entry(each, entity, line, guard, key_digest(candidate.value.key)))
         return entries
 
     def _find(self, seen: Observation) -> Entity | None:
@@ -135,15 +136,23 @@ class Ledger:
             (claim for line in {entry.line for entry in guarded} for claim in self._book.lines[line]),
         )
 
-    def _already_cited(self, entries: list[Entry]) -> set[tuple[UUID, UUID]]:
+    def _known_claims(self, entries: list[Entry]) -> list[tuple[UUID, UUID]]:
         said = {(e.line, e.value_key, e.seen.is_reachable, e.seen.sighting.document_id) for e in entries}
-        pairs = [(c.id, doc) for line, key, is_open, doc in said for c in self._timelines[line].like(key, is_open)]
-        if not pairs:
-            return set()
-        claims, documents = map(list, zip(*pairs, strict=True))
-        return {(claim, each) for claim, each in fetch(_ALREADY_CITED, [claims, documents, self._scope.agent_id])}
+        return [(c.id, doc) for line, key, is_open, doc in said for c in self._timelines[line].like(key, is_open)]
 
-    def _enter(self, entry: Entry, cited: set[tuple[UUID, UUID]]) -> Claim:
+    def _carry(self, entries: list[Entry], still_says: Callable[[UUID], Spot | None]) -> None:
+        """A new word on a line takes back its source's earlier ones, but not those that stand beside it unchanged."""
+        words = {(e.line, e.seen.sighting.voice): e.seen.sighting for e in entries if _takes_back(e.seen.sighting)}
+        for (line, voice), new in words.items():
+            for claim in self._book.lines[line]:
+                own = next((b.last for b in claim.backings if b.last.voice == voice and not b.left), None)
+                if own and (spot := still_says(claim.id)):
+                    again = replace(own, moment=new.moment, document_id=new.document_id, citation=spot.citation)
+                    self._timelines[line].support(claim, again, is_new_passage=False)
+                    self._supports.add(claim.id, again, spot)
+                    self._book.touch(claim)
+
+    def _enter(self, entry: Entry) -> Claim:
         seen, candidate, sighting = entry.seen, entry.seen.candidate, entry.seen.sighting
         in_use, timeline, line = None, self._timelines[entry.line], self._book.lines[entry.line]
         if entry.entity and entry.guard in GUARDS_A_VALUE:
@@ -158,8 +167,7 @@ class Ledger:
             line.append(claim)
             if in_use:
                 self._admitter.note(claim)
-        timeline.support(claim, sighting, is_new_passage=(claim.id, sighting.document_id) not in cited)
-        cited.add((claim.id, sighting.document_id))
+        timeline.support(claim, sighting, is_new_passage=self._supports.add(claim.id, sighting, seen.spot))
         claim.is_quiet &= seen.is_quiet
         claim.is_personal |= candidate.is_personal
 
@@ -190,6 +198,7 @@ class Ledger:
             value_key=entry.value_key,
             route=asdict(candidate.route) if candidate.route else None,
             route_ending=ending_of(candidate.route.number) if candidate.route else "",
+            due_at=candidate.duty.due_at if candidate.duty else None,
             is_reading=candidate.is_reading,
             is_reachable=entry.seen.is_reachable,
             is_personal=False,
@@ -199,22 +208,10 @@ class Ledger:
             **self._scope.owner,
         )
 
-    def _support(self, entry: Entry, claim: Claim, run_id: UUID, delivered_by: UUID) -> Support:
-        sighting = entry.seen.sighting
-        return Support(
-            claim_id=claim.id,
-            document_id=sighting.document_id,
-            unit_id=sighting.citation.unit_id(self._scope.agent_id),
-            start=sighting.citation.start,
-            end=sighting.citation.end or 0,
-            run_id=run_id,
-            step=sighting.moment.step,
-            source=sighting.origin.source,
-            origin=sighting.origin,
-            listing=sighting.listing,
-            is_echo=sighting.is_echo,
-            said_at=sighting.moment.at,
-            arrived_at=sighting.moment.arrived_at,
-            delivered_by=delivered_by,
-            **self._scope.owner,
-        )
+
+def count_in_use(claims: Sequence[Claim]) -> int:
+    return sum(claim.standing == Standing.IN_USE for claim in claims)
+
+
+def _takes_back(sighting: Sighting) -> bool:
+    return sighting.listing != Listing.PART

@@ -7,8 +7,10 @@ from typing import Any
 from uuid import UUID
 
 from claims.models import Attribute, Claim, Line
+from claims.rules.evidence import bearing_of
 from claims.rules.settlement import PURPOSES, Nature, Place, Settlement, settle
-from claims.rules.states import ConflictKind, Guard, Standing
+from claims.rules.states import ConflictKind, Guard, LineState, Mode, Standing
+from claims.rules.support import successors
 from claims.rules.values import written
 from claims.rules.words import search_words
 from claims.statements import Json, attribute_of, notice_of, statement_of, with_sources
@@ -41,8 +43,12 @@ def settle_line(claims: Sequence[Claim], attribute: Attribute) -> dict[Purpose, 
         claim.is_queued, claim.ended_at = claim.id in whole.queued, None
         if weight := whole.weights.get(claim.id):
             claim.backings, claim.ended_at = weight.backings, weight.ended_at
+    if any(claim.ended_at for claim in claims):
+        replaced_by = successors(claims)
+        for claim in claims:
+            claim.replaced_by = replaced_by.get(claim.id, claim.replaced_by) if claim.ended_at else None
     seen = {Purpose.CURATE: _columns(claims, attribute, whole, Purpose.CURATE)}
-    is_plain = all(claim.standing == Standing.IN_USE for claim in claims)
+    is_plain = whole.state != LineState.ENDED and all(claim.standing == Standing.IN_USE for claim in claims)
     for purpose in (Purpose.READ, Purpose.STEER) if claims[0].entity_id else ():
         seen[purpose] = seen[Purpose.CURATE] if is_plain else _columns(claims, attribute, settled_for(purpose), purpose)
     return {purpose: columns for purpose, columns in seen.items() if columns}
@@ -72,23 +78,29 @@ def save_lines(scope: Scope, settled: Mapping[UUID, Mapping[Purpose, Columns]], 
 def _columns(claims: Sequence[Claim], attribute: Attribute, settled: Settlement, purpose: Purpose) -> Columns:
     by_id = {claim.id: claim for claim in claims}
     shown = [(by_id[each], place) for each, place in settled.places.items() if place != Place.EARLIER]
-    if not shown and not settled.has_reference:
+    # A line on which nothing holds any more is still listed, for its history. It has nothing to steer with.
+    is_listed = bool(shown) or (settled.state == LineState.ENDED and purpose != Purpose.STEER)
+    if not is_listed and not settled.has_reference:
         return {}
     readable = [claim for claim, place in shown if place != Place.WAITING or purpose == Purpose.CURATE]
+    worded = readable if shown or not is_listed else [by_id[each] for each in settled.places]
     # Qualifiers are a source's words too, so they come only from a claim that this purpose may read.
-    qualifiers = min(readable, key=lambda c: (c.is_reachable, c.recorded_at, c.id)).qualifiers if readable else {}
+    qualifiers = min(worded, key=lambda c: (c.is_reachable, c.recorded_at, c.id)).qualifiers if worded else {}
     searchable = [claim for claim in readable if not claim.is_personal]  # a hit would give a viewer the value
-    facts = attribute_of(attribute)
+    owed = [claim for claim in worded if claim.backings[0].last.mode]
+    facts = attribute_of(attribute) | ({"kind": "obligation"} if owed else {})
+    due = [claim.due_at for claim in readable if claim.due_at and claim.backings[0].last.mode == Mode.OWED]
     return {
         "entity_id": claims[0].entity_id,
         "attribute_id": attribute.id,
-        "attribute": attribute.name if shown else "",
+        "attribute": attribute.name if is_listed else "",
         "kind": facts["kind"],
         "state": settled.state.value,
         "is_waiting": settled.conflict == ConflictKind.PROTECTED_CHANGE,
-        "item": _item(shown, facts, qualifiers, settled, purpose) if shown else None,
+        "due_at": min(due, default=None),
+        "item": _item(shown, facts, qualifiers, settled, purpose) if is_listed else None,
         "words": search_words(" ".join([attribute.name, *(qualifiers.values() if searchable else ())]))
-        if shown
+        if is_listed
         else [],
         "value_words": search_words(" ".join(written(claim.value) for claim in searchable))[:_MOST_VALUE_WORDS],
         "related": list(dict.fromkeys(claim.related_id for claim in readable if claim.related_id)),
@@ -103,7 +115,8 @@ def _item(
         notice_of(claim) if place == Place.WAITING and purpose != Purpose.CURATE else statement_of(claim, place)
         for claim, place in shown
     ]
-    is_led = shown[0][1] in (Place.LEADS, Place.REFERENCE)
+    first, place = shown[0] if shown else (None, None)
+    is_led = first is not None and place in (Place.LEADS, Place.REFERENCE) and not bearing_of(first)
     item = {
         "attribute": attribute,
         "qualifiers": qualifiers,

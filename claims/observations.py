@@ -1,8 +1,10 @@
 """Reads a scanned run, and gives each candidate its source, its time, its citation and its trust."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+from uuid import UUID
 
 import orjson
 
@@ -15,13 +17,22 @@ from claims.rules.evidence import Moment, Origin, Sighting
 from claims.rules.free_text import free_text_in
 from claims.rules.names import Mention
 from claims.scanned import ScannedRun, ScannedStep
-from documents.masking import Masker, possible_endings
+from documents.citation import Citation
+from documents.masking import Masker, Span, possible_endings
 from documents.store import Draft
 from hyperstruck.ids import digest
 from hyperstruck.scope import Scope
 
 MOST_CLAIMS_IN_A_RUN = 50_000
 _MCP_SERVER = re.compile(r"mcp__(.+?)__")
+
+
+class Spot(NamedTuple):
+    """Where a value stands."""
+
+    citation: Citation
+    span: Span  # of the value itself, within its unit
+    passage_id: UUID | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +42,7 @@ class Observation:
     is_reachable: bool
     is_quiet: bool  # if it is held, it asks for nobody's time
     trusted_subject: Mention  # without a name that the agent brought in from outside
+    spot: Spot
 
 
 @dataclass
@@ -43,11 +55,9 @@ class Observed:
 def observe(
     run: ScannedRun, *, scope: Scope, delivered_by: str, known_routes: Callable[[set[str]], list[str]]
 ) -> Observed:
-    """`known_routes` gives the numbers of earlier runs' routes that have one of the given endings."""
     readings = _read_steps(run)
-    endings = {ending for reading in readings for unit in reading.units for ending in possible_endings(unit)}
-    numbers = [number for reading in readings for number in reading.route_numbers]
-    masker = Masker(numbers + known_routes(endings) if endings else numbers)
+    units = [unit for reading in readings for unit in reading.units]
+    masker = masker_for(units, [number for reading in readings for number in reading.route_numbers], known_routes)
     observed, trail = Observed(masker.mask(run.label)), Trail()
     for step, reading in zip(run.steps, readings, strict=True):
         call = step.call
@@ -69,6 +79,12 @@ def observe(
         elif step.went_well and not call.is_thinking:  # an ordinary tool's error message is its own word
             trail.take_in(free_text_in(step.result))
     return observed
+
+
+def masker_for(units: Iterable[str], numbers: Iterable[str], known_routes: Callable[[set[str]], list[str]]) -> Masker:
+    """`known_routes` gives the numbers of earlier routes that have one of the given endings."""
+    endings = {ending for unit in units for ending in possible_endings(unit)}
+    return Masker([*numbers, *(known_routes(endings) if endings else ())])
 
 
 def _read_steps(run: ScannedRun) -> list[Reading]:
@@ -103,16 +119,17 @@ def _judged(
         if personal and not personal.isdisjoint([*map(str, read.leaves), *read.qualifiers.values()]):
             candidate.is_personal = True
         said_at = min(step.declared_time or read.at or run.occurred_at, run.arrived_at)
-        moment = Moment(said_at, run.arrived_at, step.number)
+        moment, citation = Moment(said_at, run.arrived_at, step.number), draft.cite(read.unit)
         found.append(
             Observation(
                 candidate,
-                Sighting(moment, origin, draft.document_id, draft.cite(read.unit), read.listing, echo > Echo.NONE),
+                Sighting(moment, origin, draft.document_id, citation, read.listing, echo > Echo.NONE),
                 is_reachable=is_open or read.is_free_text or echo > Echo.OWN,
                 is_quiet=not is_open and (read.is_free_text or read.is_name or echo == Echo.ASKED_FOR),
                 trusted_subject=replace(candidate.subject, name="")
                 if read.subject in planted_names
                 else candidate.subject,
+                spot=Spot(citation, (0, len(reading.units[read.unit]))),
             )
         )
     return found
@@ -138,8 +155,7 @@ def _draft(step: ScannedStep, reading: Reading, origin: Origin, masker: Masker, 
     return Draft(
         agent_id=scope.agent_id,
         doc_id=f"tool:{digest(scope.end_user, origin.source, call.name, call.args)[:32]}",
-        kind="tool_result",
-        title=origin.tool,
+        title=origin.title,
         channel=origin.channel,
         source=origin.source,
         content=orjson.dumps(

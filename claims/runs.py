@@ -1,16 +1,13 @@
-"""Accepts reports of runs, once each, and says how they stand."""
+"""Accepts reports of runs, once each."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Literal
 from uuid import UUID, uuid4
 
 import orjson
 
-from claims.models import Run
 from hyperstruck import jobs
-from hyperstruck.errors import NotFound
 from hyperstruck.ids import derived_id
-from hyperstruck.models import Job
 from hyperstruck.rows import fetch
 from hyperstruck.scope import Scope
 
@@ -55,23 +52,3 @@ def accept_run(
 def count_waiting_lines(scope: Scope) -> int:
     query = "SELECT count(*) FROM claims_line WHERE agent_id = %s AND is_waiting AND 'read' = ANY (purposes)"
     return int(fetch(query, [scope.agent_id])[0][0])
-
-
-def run_status(*, scope: Scope, run_id: str) -> dict[str, Any]:
-    ids = [run_id_of(agent_id, run_id) for agent_id in scope.agent_ids]
-    runs = list(Run.objects.filter(id__any=ids).select_related("job"))
-    if not runs:
-        raise NotFound("There is no such run.")
-    # A key for all agents may have used one id with several.
-    run = max(runs, key=lambda each: each.job.accepted_at.timestamp() if each.job else 0)
-    state = run.job.state if run.job else Job.State.FINISHED.value
-    is_finished = state == Job.State.FINISHED
-    return {
-        "run_id": run_id,
-        "run_kind": "observe",
-        "state": state,
-        "finished_at": run.job.finished_at if run.job else run.declined_at,
-        "claim_count": (run.claim_count or 0) if is_finished else None,
-        "learning_count": 0 if is_finished else None,
-        "reason": (run.job.reason or None) if run.job else None,
-    }

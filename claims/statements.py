@@ -5,7 +5,7 @@ from typing import Any
 from claims.models import Attribute, Claim
 from claims.rules.evidence import Sighting, first_moment, last_sighting
 from claims.rules.settlement import Place
-from claims.rules.states import Cause, Guard, Standing
+from claims.rules.states import Bearing, Cause, Guard, Standing
 from claims.rules.support import Weight
 from claims.rules.times import spoken_date
 from claims.rules.values import written
@@ -19,6 +19,18 @@ _LABELS = {
     Place.REJECTED: "Rejected, {}",
     Place.EARLIER: "Earlier, until {}",
 }
+_BEARINGS = {
+    Bearing.OCCASION: "On one occasion",
+    Bearing.VIEW: "A view",
+    Bearing.FORECAST: "A forecast",
+    Bearing.CONDITION: "On a condition",
+    Bearing.PAST: "In the past",
+    Bearing.PART: "In part",
+    Bearing.NEIGHBOUR: "In a neighbouring case",
+    Bearing.ASIDE: "Said in passing",
+    Bearing.DENIAL: "Ruled out",
+    Bearing.ENDING: "Ended",
+}
 _UNSHOWN = {"type": "none"}
 
 
@@ -28,13 +40,14 @@ def as_said(claim: Claim) -> str:
 
 def statement_of(claim: Claim, place: Place) -> Json:
     """It cites the latest word of the sources that are behind it, or else of all that ever were."""
-    behind = Weight(claim.backings).behind or claim.backings
+    weight = Weight(claim.backings)
+    behind = weight.behind or claim.backings
     seen = last_sighting(behind)
     statement = {
         "id": claim.id,
         "value": claim.value,
         "statement": as_said(claim),
-        "valid_from": Weight(claim.backings).since.at,
+        "valid_from": seen.effective_at or weight.since.at,
         "recorded_at": claim.recorded_at,
         "support": sum(backing.passages for backing in claim.backings),
         "label": _label(claim, place, seen),
@@ -44,18 +57,22 @@ def statement_of(claim: Claim, place: Place) -> Json:
         "observed_at": seen.moment.at,
         "document": {
             "id": seen.document_id,
-            "kind": "tool_result",
-            "title": seen.origin.tool,
+            "kind": seen.origin.genre,
+            "title": seen.origin.title,
             "author": seen.origin.author or None,
             "channel": seen.origin.channel,
             "date": seen.moment.at,
         },
-        "cite": {"step": seen.moment.step},
+        "cite": {"step": seen.moment.step} if seen.moment.step else {"passage": seen.citation.unit_index},
         "citation": seen.citation,
     }
     marks = {
-        "valid_until": claim.ended_at,
-        "ended_because": "changed" if claim.ended_at else None,
+        "valid_until": weight.held_until,
+        "ended_because": weight.ended_at and ("wrong" if all(b.was_misread for b in claim.backings) else "changed"),
+        "is_sentence": seen.is_sentence,
+        "bearing": seen.bearing.value,
+        "mode": seen.mode,
+        "due_at": claim.due_at,
         "related": claim.related_id,
         "is_reachable": claim.is_reachable,
         "is_personal": claim.is_personal,
@@ -69,7 +86,8 @@ def notice_of(claim: Claim) -> Json:
     since = min(claim.backings, key=lambda backing: backing.first)
     origin, is_route = since.last.origin, claim.cause == Cause.ROUTE
     # A site's name is its owner's to choose, and a declared source's is the caller's.
-    source = "an outside source" if origin.source.startswith("outside:") else origin.label
+    is_outsiders = claim.is_reachable and not since.first.step and not origin.source.startswith("declared:")
+    source = "an outside source" if is_outsiders or origin.source.startswith("outside:") else origin.label
     notice = {
         "id": claim.id,
         "value": claim.value if is_route else _UNSHOWN,
@@ -91,8 +109,8 @@ def statements_in(item: Json) -> list[Json]:
 
 def with_sources(item: Json) -> Json:
     cited = [each for each in statements_in(item) if "document" in each]
-    sources = dict.fromkeys((each["document"]["id"], each["cite"]["step"]) for each in cited)
-    item["sources"] = [{"document_id": document, "step": step} for document, step in sources]
+    sources = {(each["document"]["id"], *each["cite"].values()): each for each in cited}
+    item["sources"] = [{"document_id": each["document"]["id"], **each["cite"]} for each in sources.values()]
     return item
 
 
@@ -111,4 +129,9 @@ def _label(claim: Claim, place: Place, seen: Sighting) -> str | None:
     if place == Place.WAITING:
         words = "Not confirmed" if claim.cause == Cause.ROUTE else "Held for a person"
         return f"{words}, {spoken_date(first_moment(claim.backings).at)}"
-    return _LABELS[place].format(spoken_date(claim.ended_at or seen.moment.at)) if place in _LABELS else None
+    day = spoken_date(Weight(claim.backings).held_until or seen.moment.at)
+    if place == Place.NO_ANSWER:
+        return f"{_BEARINGS[seen.bearing]}, {day}"
+    if place == Place.REFERENCE and seen.bearing:
+        return f"{_LABELS[place].format(day)}. {_BEARINGS[seen.bearing]}"
+    return _LABELS[place].format(day) if place in _LABELS else None

@@ -4,9 +4,10 @@ from typing import Any
 
 from claims.models import Claim, Decision, Support
 from claims.queues import subject_name
+from claims.recall.citations import shown_units
 from claims.rules.evidence import last_sighting
 from claims.rules.states import Standing
-from documents.quotes import read_around
+from documents.quotes import units_around
 from hyperstruck.models import User
 from hyperstruck.purposes import Purpose
 from hyperstruck.scope import Scope
@@ -16,14 +17,18 @@ _MOST_SUPPORTS = 20
 
 def evidence_for(scope: Scope, claim: Claim) -> dict[str, Any]:
     seen = last_sighting(claim.backings)
-    # The fields around it may be held or personal, so only a curator is shown them.
+    # The units around it may be held or personal, so only a curator is shown them.
     each_side = 3 if scope.purpose == Purpose.CURATE else 0
-    before, cited, after = read_around(claim.agent_id, seen.citation.unit_id(claim.agent_id), each_side=each_side)
+    cited = seen.citation.unit_id(seen.document_id)
+    units = units_around(cited, each_side=each_side)
+    words, at = list(shown_units(scope, units).values()), [unit.id for unit in units].index(cited)
+    start, end = seen.citation.start, seen.citation.end
+    parts = {"lead_in": words[at][:start], "cited": words[at][start:end], "rest": words[at][end:]}
     return {
         "claim": claim,
         "subject": subject_name(claim),
         "seen": seen,
-        "passage": {"before": before, "cited": cited, "after": after},
+        "passage": {"before": words[:at], "after": words[at + 1 :], **parts},
         "other_sources": [b.last.origin.label for b in claim.backings if b.source != seen.origin.source],
     }
 

@@ -1,5 +1,6 @@
 """A document's bytes and text, addressed by content and encrypted under its one key."""
 
+import hashlib
 from uuid import UUID
 
 from django.core.files.base import ContentFile
@@ -8,20 +9,26 @@ from django.core.files.storage import default_storage
 from hyperstruck import vault
 
 
-def key_of(document_id: UUID, *, is_new: bool = False) -> vault.Key:
-    name = vault.key_name("documents", document_id)
-    return vault.make_key(name) if is_new else vault.fetch_key(name)
+def sha256_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
 
-def write(key: vault.Key, document_id: UUID, sha256: str, content: bytes) -> None:
-    name = _name(document_id, sha256)
-    default_storage.save(name, ContentFile(key.seal(content, name=name)))
+def write(document_id: UUID, *contents: bytes, is_new: bool) -> None:
+    """Call it before the commit, so that a row never names a file that is missing."""
+    key = vault.make_key(_key_name(document_id)) if is_new else vault.fetch_key(_key_name(document_id))
+    for content in dict.fromkeys(contents):
+        name = _name(document_id, sha256_of(content))
+        default_storage.save(name, ContentFile(key.seal(content, name=name)))
 
 
 def read(document_id: UUID, sha256: str) -> bytes:
     name = _name(document_id, sha256)
     with default_storage.open(name) as sealed:
-        return key_of(document_id).open(sealed.read(), name=name)
+        return vault.fetch_key(_key_name(document_id)).open(sealed.read(), name=name)
+
+
+def _key_name(document_id: UUID) -> str:
+    return vault.key_name("documents", document_id)
 
 
 def _name(document_id: UUID, sha256: str) -> str:

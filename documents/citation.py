@@ -15,13 +15,16 @@ class Citation:
     start: int
     end: int | None = None
 
-    def unit_id(self, agent_id: UUID) -> UUID:
-        text = text_id(document_id(agent_id, self.doc_id), self.text_sha256, self.segmenter_version)
-        return unit_id(text, self.unit_index)
+    def text_id(self, document: UUID) -> UUID:
+        return text_id(document, self.text_sha256, self.segmenter_version)
+
+    def unit_id(self, document: UUID) -> UUID:
+        return unit_id(self.text_id(document), self.unit_index)
 
 
-def document_id(agent_id: UUID, doc_id: str) -> UUID:
-    return derived_id("document", agent_id, doc_id)
+def document_id(agent_id: UUID, doc_id: str, end_user: str = "") -> UUID:
+    """Two end users may each send a document under one `doc_id`."""
+    return derived_id("document", agent_id, doc_id, end_user)
 
 
 def text_id(document: UUID, text_sha256: str, segmenter_version: str) -> UUID:

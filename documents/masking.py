@@ -124,6 +124,12 @@ def mask_in_place(text: str, spans: Sequence[Sequence[int]]) -> str:
     return _replaced(text, spans, _same_length)
 
 
+def withheld(text: str, spans: Iterable[Span]) -> str:
+    for start, end in spans:
+        text = text[:start] + "•" * len(text[start:end]) + text[end:]
+    return text
+
+
 def _same_length(number: str) -> str:
     shown = ends(number)
     if len(number) >= len(shown):

@@ -2,33 +2,49 @@
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
+from django.db.models import Q
+from pgvector.django import HalfVectorField, HnswIndex
 
-from hyperstruck import policies
-from hyperstruck.models import AgentRow
+from hyperstruck import embedding, policies
+from hyperstruck.models import AgentRow, Job
 from hyperstruck.policies import COMPOSITE, Policy, tenant_keys
 
 _POLICIES = [*policies.TENANT, Policy("never_steers", f"{policies.PURPOSE} <> 'steer'")]
+TOOL_RESULT = "tool_result"
 
 
 class Document(AgentRow):
-    """For a tool result, one for each source, tool and arguments."""
+    """A caller's `doc_id`. For a tool result, one for each source, tool and arguments."""
 
     doc_id = models.CharField()
     kind = models.CharField()
     title = models.CharField()
-    head_version = models.CharField()
+    head_version = models.CharField()  # empty until an upload has been read
     created_at = models.DateTimeField()
+
+    # The rest is for uploads.
+    head = models.ForeignKey("Version", null=True, related_name="+", **COMPOSITE)
+    text = models.ForeignKey("Text", null=True, related_name="+", **COMPOSITE)  # the head's, as last segmented
+    job = models.ForeignKey(Job, null=True, **COMPOSITE)  # of the latest upload, which may not be read yet
+    latest_version = models.CharField(default="")
+    file_name = models.CharField(default="")
+    channel = models.CharField(default="")
+    occurred_at = models.DateTimeField(null=True)
+    is_reachable = models.BooleanField(default=False)
 
     class Meta:
         rls_policies = _POLICIES
         triggers = [policies.only_erasure_deletes()]
         constraints = tenant_keys("document", is_parent=True)
+        indexes = [
+            models.Index(fields=["agent", "created_at", "id"], condition=Q(job__isnull=False), name="uploads_by_age")
+        ]
 
 
 class Text(AgentRow):
     """A document's text as one segmenter split it. Versions that read the same share one."""
 
-    document = models.ForeignKey(Document, **COMPOSITE)
+    document = models.ForeignKey(Document, related_name="+", **COMPOSITE)
     sha256 = models.CharField()
     segmenter_version = models.CharField()
 
@@ -36,10 +52,19 @@ class Text(AgentRow):
         rls_policies = _POLICIES
         triggers = policies.append_only()
         constraints = tenant_keys("text", is_parent=True, document="documents_document")
-        indexes = [models.Index(fields=["document"], name="texts_of_document")]
+        indexes = [
+            models.Index(fields=["document"], name="texts_of_document"),
+            models.Index(fields=["sha256"], name="texts_by_content"),
+        ]
 
 
 class Version(AgentRow):
+    """Bytes that were read. An upload's has its job's id, since the same bytes can return after others."""
+
+    class Relation(models.TextChoices):
+        AMENDS = "amends"
+        REPLACES = "replaces"
+
     document = models.ForeignKey(Document, **COMPOSITE)
     text = models.ForeignKey(Text, **COMPOSITE)
     sha256 = models.CharField()
@@ -47,6 +72,15 @@ class Version(AgentRow):
     channel = models.CharField()
     source = models.CharField()
     created_at = models.DateTimeField()
+
+    document_type = models.CharField(default=TOOL_RESULT)
+    relation = models.CharField(choices=Relation, default=Relation.AMENDS.value)
+    complete_scopes = ArrayField(models.CharField(), default=list)
+    previous_version = models.CharField(default="")
+    is_reachable = models.BooleanField(default=False)
+    keeps_original = models.BooleanField(default=True)  # not if the scan found anything in it
+    unread = ArrayField(models.CharField(), default=list)  # in our words, each part that was not read
+    notes_sha256 = models.CharField(default="")  # a blob in which its reader noted how it was read
 
     class Meta:
         rls_policies = _POLICIES
@@ -61,9 +95,63 @@ class Unit(AgentRow):
     start = models.IntegerField()
     end = models.IntegerField()
     masked_spans = ArrayField(ArrayField(models.IntegerField(), size=2), default=list)  # payment routes
+    headings = ArrayField(models.IntegerField(), default=list)  # the indexes of those that it stands under
+    passage_id = models.UUIDField(null=True)  # a tool result's fields are not passages
 
     class Meta:
         rls_policies = _POLICIES
         triggers = policies.append_only()
         constraints = tenant_keys("unit", is_parent=True, text="documents_text")
-        indexes = [models.Index(fields=["text", "index"], name="units_of_text")]
+        indexes = [
+            models.Index(fields=["text", "index"], name="units_of_text"),
+            models.Index(fields=["passage_id", "text"], condition=Q(passage_id__isnull=False), name="units_of_passage"),
+        ]
+
+
+class Passage(AgentRow):
+    """A unit's words under its headings. Versions that repeat them share it, so it is embedded once."""
+
+    document = models.ForeignKey(Document, **COMPOSITE)
+    embedding = HalfVectorField(dimensions=embedding.DIMENSIONS, null=True)
+    is_current = models.BooleanField()
+
+    class Meta:
+        rls_policies = _POLICIES
+        triggers = [policies.only_erasure_deletes()]
+        constraints = tenant_keys("passage", document="documents_document")
+        indexes = [
+            models.Index(fields=["document"], name="passages_of_document"),
+            models.Index(fields=["agent"], condition=Q(is_current=True), name="passages_current"),
+            HnswIndex(
+                fields=["embedding"],
+                opclasses=["halfvec_cosine_ops"],
+                condition=Q(is_current=True),
+                name="passages_by_meaning",
+            ),
+        ]
+
+
+class SupportEdge(AgentRow):
+    """The reverse index: a record of any kind cites a span of a unit."""
+
+    unit = models.ForeignKey(Unit, **COMPOSITE)
+    text = models.ForeignKey(Text, **COMPOSITE)
+    unit_index = models.IntegerField()
+    record_kind = models.CharField()
+    record_id = models.UUIDField()
+    start = models.IntegerField()
+    end = models.IntegerField()
+
+    class Meta:
+        db_table = "record_support_edges"
+        rls_policies = _POLICIES
+        triggers = policies.append_only()
+        constraints = tenant_keys("edge", unit="documents_unit")
+        indexes = [
+            # It also holds what the policies read, so that the reverse query never visits the table.
+            models.Index(
+                fields=["text", "unit_index", "id"],
+                include=["record_kind", "record_id", "start", "end", "organization", "agent", "end_user"],
+                name="edges_from_unit",
+            )
+        ]

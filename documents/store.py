@@ -1,6 +1,6 @@
-"""Stores scanned content as versions of documents."""
+"""Stores scanned tool results as versions of documents."""
 
-import hashlib
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,7 +10,7 @@ from uuid import UUID
 from documents import blobs
 from documents.citation import Citation, document_id, text_id, unit_id
 from documents.masking import Span
-from documents.models import Document, Text, Unit, Version
+from documents.models import TOOL_RESULT, Document, Text, Unit, Version
 from hyperstruck.ids import derived_id
 from hyperstruck.rows import fetch, insert
 from hyperstruck.scope import Scope
@@ -22,7 +22,6 @@ class Draft:
 
     agent_id: UUID
     doc_id: str
-    kind: str
     title: str
     channel: str
     source: str
@@ -37,7 +36,7 @@ class Draft:
 
     @cached_property
     def sha256(self) -> str:
-        return hashlib.sha256(self.content).hexdigest()
+        return blobs.sha256_of(self.content)
 
     @cached_property
     def text(self) -> bytes:
@@ -45,7 +44,7 @@ class Draft:
 
     @cached_property
     def text_sha256(self) -> str:
-        return hashlib.sha256(self.text).hexdigest()
+        return blobs.sha256_of(self.text)
 
     @cached_property
     def text_id(self) -> UUID:
@@ -70,20 +69,21 @@ def store_versions(*, scope: Scope, drafts: Sequence[Draft], now: datetime) -> N
     new_versions = [versions[each] for each in insert([_version(scope, d, now) for d in versions.values()])]
     insert([unit for draft in new_texts for unit in _units(scope, draft)])
 
-    # Files go before the commit, so a row never names one that is missing.
-    files = [(draft.document_id, draft.text_sha256, draft.text) for draft in new_texts]
-    files += [(draft.document_id, draft.sha256, draft.content) for draft in new_versions]
+    files = defaultdict(list)
+    for draft in new_texts:
+        files[draft.document_id].append(draft.text)
+    for draft in new_versions:
+        files[draft.document_id].append(draft.content)
     new_documents = documents.keys() - {each for (each,) in known}
-    keys = {each: blobs.key_of(each, is_new=each in new_documents) for each in {file[0] for file in files}}
-    for document, sha256, content in files:
-        blobs.write(keys[document], document, sha256, content)
+    for document, contents in files.items():
+        blobs.write(document, *contents, is_new=document in new_documents)
 
 
 def _document(scope: Scope, draft: Draft, now: datetime) -> Document:
     return Document(
         id=draft.document_id,
         doc_id=draft.doc_id,
-        kind=draft.kind,
+        kind=TOOL_RESULT,
         title=draft.title,
         head_version=draft.sha256,
         created_at=now,

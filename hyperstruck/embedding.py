@@ -1,9 +1,12 @@
 """Sentence vectors from a small local model. They rank; they never decide."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
+from typing import TypeVar
 
 from django.conf import settings
 
@@ -12,6 +15,9 @@ from hyperstruck import home
 MODEL = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 384
 FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+_BATCH, _THREADS = 100, 2
+
+Key = TypeVar("Key")
 
 
 def model_folder() -> Path:
@@ -35,6 +41,16 @@ def download() -> None:
 def embed(text: str) -> list[float] | None:
     """None without the model. One text at a time, because the quantized model's vectors shift with a batch."""
     return _load()(text) if is_installed() else None
+
+
+def embed_all(texts: Mapping[Key, str]) -> Iterator[tuple[list[Key], list[list[float] | None]]]:
+    """In batches, each embedded while the caller stores the one before. The model runs outside Python's lock."""
+    keys = list(texts)
+    batches = [keys[at : at + _BATCH] for at in range(0, len(keys), _BATCH)]
+    with ThreadPoolExecutor(_THREADS) as pool:
+        started = (pool.map(embed, [texts[key] for key in batch]) for batch in [*batches, []])
+        for batch, (vectors, _) in zip(batches, pairwise(started), strict=True):
+            yield batch, list(vectors)
 
 
 @cache

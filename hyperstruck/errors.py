@@ -10,6 +10,14 @@ class Refusal(Exception):
         self.code = code or self.code
 
 
+class BadRequest(Refusal):
+    status = 400
+
+
+class TooLarge(Refusal):
+    status = 413
+
+
 class Unauthenticated(Refusal):
     status = 401
 
@@ -33,6 +41,8 @@ class Conflict(Refusal):
 
 class Outage(Exception):
     """Something that a job needs is away. The job waits, and the message says what for."""
+
+    payload: bytes | None = None  # takes the place of the job's own, to keep what it has done so far
 
 
 class CannotStart(Refusal):

@@ -17,6 +17,7 @@ from redis import RedisError
 
 from hyperstruck import vault
 from hyperstruck.celery import app
+from hyperstruck.errors import CannotStart, Outage, Refusal
 from hyperstruck.models import Job, Spool
 from hyperstruck.purposes import Purpose
 from hyperstruck.rows import fetch, insert
@@ -26,16 +27,19 @@ MOST_ATTEMPTS = 4
 # After this long an agent's work goes to the back of the queue, so that a bulk load starves nobody.
 TURN_SECONDS = 1
 _BELL_SECONDS = 10
-_OUTAGE_WAIT = timedelta(seconds=5)
+_OUTAGE_WAIT, _LONGEST_WAIT = timedelta(seconds=5), timedelta(minutes=2)
 
 logger = logging.getLogger(__name__)
 
 
-def enqueue(*, scope: Scope, job_id: UUID, kind: str, payload: bytes, now: datetime) -> None:
-    name = vault.key_name("jobs", job_id)
+def enqueue(*, scope: Scope, job_id: UUID, kind: str, payload: bytes, now: datetime, rings: bool = True) -> Job:
+    """A command that does the work itself rings no bell."""
+    name, job = _key_name(job_id), Job(id=job_id, kind=kind, accepted_at=now, due_at=now, **scope.owner)
     Spool.objects.create(id=job_id, sealed=vault.make_key(name).seal(payload, name=name), **scope.owner)
-    insert([Job(id=job_id, kind=kind, accepted_at=now, due_at=now, **scope.owner)])
-    transaction.on_commit(lambda: ring(scope.agent_id))
+    insert([job])
+    if rings:
+        transaction.on_commit(lambda: ring(scope.agent_id))
+    return job
 
 
 def ring(agent_id: UUID) -> None:
@@ -73,6 +77,16 @@ def work(agent_id: UUID, *, seconds: float = TURN_SECONDS) -> bool:
     return True
 
 
+def see_through(job: Job) -> Job:
+    """Works, or waits for the worker, until the job has ended or has been put off."""
+    while True:
+        if not work(job.agent_id):
+            time.sleep(0.05)
+        job = Job.objects.get(id=job.id)
+        if not job.due_at or job.due_at > timezone.now():
+            return job
+
+
 def retry(job: Job) -> None:
     Job.objects.filter(id=job.id, state=Job.State.FAILED).update(
         state=Job.State.QUEUED, attempts=0, due_at=timezone.now()
@@ -83,6 +97,14 @@ def _bell(agent_id: UUID) -> str:
     return f"bell:{agent_id}"
 
 
+def _key_name(job_id: UUID) -> str:
+    return vault.key_name("jobs", job_id)
+
+
+def scope_of(job: Job) -> Scope:
+    return Scope(job.organization_id, (job.agent_id,), Purpose.INGEST, job.end_user)
+
+
 def _due() -> QuerySet[Job]:
     return Job.objects.filter(due_at__lte=timezone.now())
 
@@ -91,7 +113,7 @@ def _start_next(agent_id: UUID) -> Job | None:
     # The attempt is counted before it is made, so that a job which kills its worker also runs out of them.
     started = Job.objects.raw(
         """UPDATE hyperstruck_job
-        SET attempts = attempts + 1, state = CASE WHEN state = 'finished' THEN state ELSE 'running' END
+        SET attempts = attempts + 1, state = CASE WHEN state IN ('finished', 'refused') THEN state ELSE 'running' END
         WHERE id = (SELECT id FROM hyperstruck_job WHERE agent_id = %s AND due_at <= %s
                     ORDER BY accepted_at LIMIT 1)
         RETURNING *""",
@@ -101,38 +123,58 @@ def _start_next(agent_id: UUID) -> Job | None:
 
 
 def _attempt(job: Job) -> None:
-    if job.state != Job.State.FINISHED:
+    if job.state == Job.State.RUNNING:
         if job.attempts > MOST_ATTEMPTS:
             return _put_back(job, reason="The worker stopped each time that it tried this job.", wait=None)
         try:
             _run(job)
+        except (Outage, CannotStart) as outage:
+            return _put_off(job, str(outage), getattr(outage, "payload", None))
+        except Refusal as refusal:
+            with scoped(scope_of(job)):
+                Spool.objects.filter(id=job.id).delete()
+                _end(job, Job.State.REFUSED, str(refusal))
         except Exception as error:
             logger.exception("Job %s failed.", job.id)
             return _handle_failure(job, error)
     # Only after the commit, and the job stays due until it is done: a crash here loses nothing.
-    vault.destroy_key(vault.key_name("jobs", job.id))
+    vault.destroy_key(_key_name(job.id))
     fetch("UPDATE hyperstruck_job SET due_at = NULL WHERE id = %s", [job.id])
     return None
 
 
 def _run(job: Job) -> None:
-    name = vault.key_name("jobs", job.id)
-    with scoped(Scope(job.organization_id, (job.agent_id,), Purpose.INGEST, job.end_user)) as scope:
+    name = _key_name(job.id)
+    with scoped(scope_of(job)) as scope:
         ((sealed,),) = fetch("DELETE FROM hyperstruck_spool WHERE id = %s RETURNING sealed", [job.id])
         payload = vault.fetch_key(name).open(sealed, name=name)
         import_string(settings.JOB_HANDLERS[job.kind])(scope=scope, job=job, payload=payload)
-        fetch(
-            "UPDATE hyperstruck_job SET state = 'finished', reason = '', finished_at = %s WHERE id = %s",
-            [timezone.now(), job.id],
-        )
+        _end(job, Job.State.FINISHED)
+
+
+def _end(job: Job, state: Job.State, reason: str = "") -> None:
+    fetch(
+        "UPDATE hyperstruck_job SET state = %s, reason = %s, finished_at = %s WHERE id = %s",
+        [state.value, reason, timezone.now(), job.id],
+    )
+
+
+def _put_off(job: Job, reason: str, payload: bytes | None = None) -> None:
+    """An outage is not the job's fault, so it costs no attempt. The longer it lasts, the less often we ask."""
+    job.attempts -= 1
+    wait = min(max((timezone.now() - job.accepted_at) / 4, _OUTAGE_WAIT), _LONGEST_WAIT)
+    _put_back(job, reason=reason, wait=wait)
+    if payload:
+        name = _key_name(job.id)
+        with scoped(scope_of(job)):
+            Spool.objects.filter(id=job.id).update(sealed=vault.fetch_key(name).seal(payload, name=name))
 
 
 def _handle_failure(job: Job, error: Exception) -> None:
     if isinstance(error, InvalidTag | FileNotFoundError):
         reason = "A key that it needs is missing, or was wrapped by another master key."
     elif _is_outage(error):
-        job.attempts -= 1  # not the job's fault
-        return _put_back(job, reason="The database or the file store is unavailable.", wait=_OUTAGE_WAIT)
+        return _put_off(job, "The database or the file store is unavailable.")
     else:
         reason = f"It could not be read ({type(error).__name__}). The worker's log shows where."
     wait = timedelta(seconds=2**job.attempts) if job.attempts < MOST_ATTEMPTS else None

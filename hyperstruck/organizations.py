@@ -75,6 +75,31 @@ def ensure_agent(*, organization_id: UUID, name: str, actor_id: UUID | None = No
     return agent
 
 
+def agents_named(organization_name: str | None, agent_name: str | None) -> list[Agent]:
+    """For the operator's commands. A name that is not given leaves every one in."""
+    agents: list[Agent] = []
+    for organization in [find_organization(organization_name)] if organization_name else Organization.objects.all():
+        with scoped(administering(organization.id)):
+            agents += Agent.objects.filter(name=agent_name) if agent_name else Agent.objects.all()
+    if agent_name and not agents:
+        raise NotFound(f"There is no agent named {agent_name}.")
+    return agents
+
+
+def choose_agent(organization_name: str | None, agent_name: str | None) -> Agent:
+    """Neither needs naming while there is only one."""
+    found = [find_organization(organization_name)] if organization_name else list(Organization.objects.all()[:2])
+    if len(found) != 1:
+        raise Refusal(
+            "Name the organization with --org." if found else "Make an organization with `hyperstruck createorg`."
+        )
+    if agent_name:
+        return ensure_agent(organization_id=found[0].id, name=agent_name)
+    if len(agents := agents_named(found[0].name, None)) != 1:
+        raise Refusal("Name the agent with --agent.")
+    return agents[0]
+
+
 def _create_user(email: str, password: str) -> User:
     try:
         validate_email(email)

@@ -5,6 +5,7 @@ import environ
 
 from hyperstruck import connections, logs
 from hyperstruck.home import home, secret
+from hyperstruck.storage import store_at
 
 env = environ.Env()
 # A checkout has templates/ and static/ here. The wheel has them in curation/, where Django finds them.
@@ -94,8 +95,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DJANGO_RLS = {"AUTO_ENABLE_RLS": False, "RESET_CONTEXT_ON_CONNECT": False}
 
 STORAGES = {
-    "default": {"BACKEND": "hyperstruck.storage.DurableFolder", "OPTIONS": {"location": home() / "blobs"}},
-    "keys": {"BACKEND": "hyperstruck.storage.DurableFolder", "OPTIONS": {"location": home() / "keys"}},
+    "default": store_at(env.str("HYPERSTRUCK_BLOB_STORE", "") or home() / "blobs"),
+    "keys": store_at(env.str("HYPERSTRUCK_KEY_STORE", "") or home() / "keys"),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 
@@ -120,7 +121,11 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULE = {"sweep": {"task": "hyperstruck.tasks.sweep", "schedule": 5, "options": {"expires": 30}}}
 # What does each kind of job. Named here because the base may not import the apps.
-JOB_HANDLERS = {"harvest": "claims.harvest.harvest_run"}
+JOB_HANDLERS = {
+    "harvest": "claims.harvest.harvest_run",
+    "upload": "claims.ingest.jobs.read_upload",
+    "again": "claims.ingest.jobs.read_again",
+}
 
 AUTH_USER_MODEL = "hyperstruck.User"
 AUTHENTICATION_BACKENDS = [
@@ -141,6 +146,11 @@ ACCOUNT_LOGOUT_REDIRECT_URL = "/accounts/login/"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
 EMBEDDING_FOLDER = env.str("HYPERSTRUCK_EMBEDDING_FOLDER", "")
+# The language model that reads sentences. With none, the local reader does.
+READER: dict[str, Any] = {}
+if (_protocol := env.str("HYPERSTRUCK_READER", "").lower()) not in ("", "local"):
+    READER = {name: env.str(f"HYPERSTRUCK_READER_{name.upper()}", "") for name in ("model", "url", "key")}
+    READER |= {"protocol": _protocol, "timeout": env.float("HYPERSTRUCK_READER_TIMEOUT", 120)}
 
 LOGGING = {
     "version": 1,

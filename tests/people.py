@@ -1,14 +1,20 @@
 """The callers that tests act as."""
 
 import json
+from io import BytesIO, StringIO
 from uuid import uuid4
 
+from django.core.management import call_command
 from django.test import Client
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from hyperstruck import jobs
+from hyperstruck.boundaries import tenant_models
+from hyperstruck.home import home
 from hyperstruck.keys import DEFAULT_SCOPES, create_key
 from hyperstruck.organizations import add_member, create_organization, ensure_agent
 from hyperstruck.purposes import Purpose
+from hyperstruck.rows import fetch
 from hyperstruck.scope import Scope, end_user_key, scoped
 from tests.steps import episode
 
@@ -43,6 +49,24 @@ class Caller:
     def cite(self, citation, **more):
         return ok(self.post(f"{self.path}/documents/citations:resolve", {"citation": citation, **more}))
 
+    def document(self, doc_id, **query):
+        return ok(self.get(f"{self.path}/documents/{doc_id}", **query))
+
+    def cited_by(self, doc_id, **more):
+        return ok(self.post(f"{self.path}/documents/cited-by", {"doc_id": doc_id, **more}))
+
+    def passages(self, question, **more):
+        return ok(self.post(f"{self.path}/documents/passages:search", {"question": question, **more}))["items"]
+
+    def put(self, doc_id, content, metadata=None, **headers):
+        """`type="pdf"` is the header X-Document-Type. With `metadata` it is sent as multipart."""
+        headers = {f"X-Document-{name.replace('_', '-')}": value for name, value in headers.items()}
+        body, kind = content.encode() if isinstance(content, str) else content, "application/octet-stream"
+        if metadata:
+            body = encode_multipart(BOUNDARY, {"content": BytesIO(body), "metadata": json.dumps(metadata)})
+            kind = MULTIPART_CONTENT
+        return self.client.put(f"{self.path}/documents/{doc_id}", body, kind, headers=headers)
+
 
 class AgentKey(Caller):
     def __init__(self, org, name, scopes=DEFAULT_SCOPES, for_all=False):
@@ -60,6 +84,16 @@ class AgentKey(Caller):
         while jobs.Job.objects.filter(agent_id=self.id, due_at__lte=jobs.timezone.now()).exists():
             jobs.work(self.id)
 
+    def wake(self):
+        """Does the jobs that were put off."""
+        jobs.Job.objects.filter(agent_id=self.id, state="queued").update(due_at=jobs.timezone.now())
+        self.work()
+
+    def command(self, name, *arguments):
+        printed = StringIO()
+        call_command(name, *map(str, arguments), org=self.org.name, agent=self.name, stdout=printed)
+        return printed.getvalue()
+
     def status(self, run_id):
         return ok(self.get(f"/learning-runs/{run_id}/status"))
 
@@ -71,11 +105,32 @@ class AgentKey(Caller):
         assert status["state"] == "finished", status
         return status
 
+    def upload(self, doc_id, content, metadata=None, **headers):
+        """Sends a version, does the worker's part, and returns the document."""
+        ok(self.put(doc_id, content, metadata, **headers), 202)
+        self.work()
+        document = self.document(doc_id)
+        assert document["state"] == "ready", document
+        return document
+
+    def distill(self, *evidence, **fields):
+        body = {"agent_name": self.name, "run_id": f"distill:{uuid4().hex}", "evidence": evidence, **fields}
+        run_id = ok(self.post("/distill", body), 202)["run_id"]
+        self.work()
+        return self.status(run_id)
+
     def resolve(self, goal, **more):
         return ok(self.post("/resolve", {"agent_name": self.name, "run_id": "next", "goal": goal, **more}))
 
     def told(self, goal, **more):
         return self.resolve(goal, **more)["injected_facts_text"] or ""
+
+    def everything_stored(self):
+        """The agent's rows as text, and every file in the blob store."""
+        with self.scope("curate"):
+            rows = [fetch(f"SELECT t::text FROM {model._meta.db_table} t") for model in tenant_models()]
+        blobs = [path.read_bytes() for path in (home() / "blobs").rglob("*") if path.is_file()]
+        return str(rows).encode() + b"".join(blobs)
 
     def scope(self, purpose, user_id=None):
         return scoped(Scope(self.org.id, (self.id,), Purpose(purpose), end_user_key(user_id)))

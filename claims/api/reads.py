@@ -70,22 +70,25 @@ class EntitiesQuery(ForEndUser):
     type: Words | None = None
 
 
-def _reading(request: HttpRequest, agent_id: UUID, query: ForEndUser) -> AbstractContextManager[Call]:
-    return calling(request, need="claims:read", purpose=Purpose.READ, agent_id=agent_id, user_id=query.user_id)
+def reading(request: HttpRequest, agent_id: UUID, user_id: str | None) -> AbstractContextManager[Call]:
+    return calling(request, need="claims:read", purpose=Purpose.READ, agent_id=agent_id, user_id=user_id)
 
 
 @router.get("/agents/{agent_id}/claims")
 def list_claims(request: HttpRequest, agent_id: UUID, query: Query[ClaimsQuery]) -> HttpResponse:
-    with _reading(request, agent_id, query) as call:
+    with reading(request, agent_id, query.user_id) as call:
         lines = query.lines(call, attributes=query.attribute, document=query.document)
-        items, cursor = _page(call, query, lines, lists.NEWEST_FIRST if query.order == "raised" else lists.BY_KEY)
+        order = lists.NEWEST_FIRST if query.order == "raised" else lists.BY_KEY
+        if query.due_before or query.order == "due":
+            lines, order = lines.filter(due_at__isnull=False), lists.SOONEST_FIRST
+        items, cursor = _page(call, query, lines, order)
         shown = in_detail(call.scope, items, query.detail, hides_personal=call.hides_personal)
         return reply({"items": shown, "total": lines.count(), "cursor": cursor})
 
 
 @router.post("/agents/{agent_id}/claims/search")
 def search_claims(request: HttpRequest, agent_id: UUID, body: Question) -> HttpResponse:
-    with _reading(request, agent_id, body) as call:
+    with reading(request, agent_id, body.user_id) as call:
         lines, found = body.lines(call, since=body.since), None
         if body.state or body.kind or body.owner or body.due_before:
             items, cursor = _page(call, body, lines, lists.BY_KEY)
@@ -124,7 +127,7 @@ def search_claims(request: HttpRequest, agent_id: UUID, body: Question) -> HttpR
 
 @router.get("/agents/{agent_id}/entities")
 def list_entities(request: HttpRequest, agent_id: UUID, query: Query[EntitiesQuery]) -> HttpResponse:
-    with _reading(request, agent_id, query) as call:
+    with reading(request, agent_id, query.user_id) as call:
         if query.q:
             matches = lists.entities_matching(call.scope, query.q, kind=query.type, limit=query.limit)
             return reply({"items": list(map(_entity, matches))})
@@ -135,7 +138,7 @@ def list_entities(request: HttpRequest, agent_id: UUID, query: Query[EntitiesQue
 
 @router.get("/agents/{agent_id}/entities/{entity_id}/dossier")
 def dossier(request: HttpRequest, agent_id: UUID, entity_id: UUID, query: Query[DossierQuery]) -> HttpResponse:
-    with _reading(request, agent_id, query) as call:
+    with reading(request, agent_id, query.user_id) as call:
         entity = lists.access_entity_by_id(entity_id)
         items, cursor = _page(call, query, lists.lines_where(call.scope, entity=entity_id), lists.BY_KEY, entity_id)
         return reply(

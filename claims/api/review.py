@@ -83,7 +83,7 @@ def _review_row(claim: Claim, line: Line) -> Json:
         "canonical_name": queues.subject_name(claim),
         "statement": rendered(as_said(claim)),
         "channel_trust": "untrusted" if claim.is_reachable else "trusted",
-        "provenance_class": "tool",
+        "provenance_class": "tool" if seen.moment.step else "document",
         "recorded_at": claim.recorded_at,
         "quarantine_cause": claim.cause,
         "corroboration_count": sum(backing.is_independent for backing in claim.backings),
@@ -92,6 +92,6 @@ def _review_row(claim: Claim, line: Line) -> Json:
             "source_id": seen.origin.label,
             "source_time": seen.moment.at,
             "author": seen.origin.author or None,
-            "genre": "tool_result",
+            "genre": seen.origin.genre,
         },
     }

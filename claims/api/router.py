@@ -1,3 +1,4 @@
-from claims.api import citations, reads, review, run_loop
+from claims.api import citations, documents, reads, review, run_loop
 
-ROUTERS = [run_loop.router, reads.router, review.router, citations.router]
+# A document's id can be any path, so the routes beside it come first.
+ROUTERS = [run_loop.router, reads.router, review.router, citations.router, documents.router]

@@ -1,14 +1,18 @@
 """The calls that an agent makes around each run."""
 
+from collections.abc import Callable
+
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from ninja import Router
 
 from claims import runs
 from claims.episodes import Label, LongText, Report, RunId, RunLoopRequest
+from claims.ingest.distill import Distill, accept_distill
 from claims.recall.resolve import Recalled, resolve
+from claims.run_status import status_of_run
 from hyperstruck.api.base import reply
-from hyperstruck.api.callers import calling
+from hyperstruck.api.callers import Call, calling
 from hyperstruck.errors import NotFound
 from hyperstruck.purposes import Purpose
 
@@ -79,21 +83,25 @@ def decline(request: HttpRequest, body: Declined) -> HttpResponse:
     return _accept(request, body, body.run_id, "declined_at")
 
 
+@router.post("/distill")
+def distill(request: HttpRequest, body: Distill) -> HttpResponse:
+    def store(call: Call) -> bool:
+        return accept_distill(scope=call.scope, request=body, actor=call.actor, now=timezone.now())
+
+    return _accepted(request, body, body.run_id, store)
+
+
 @router.get("/learning-runs/{path:run_id}/status")
 def run_status(request: HttpRequest, run_id: str) -> HttpResponse:
     with calling(request, need="agents:read", purpose=Purpose.READ) as call:
-        return reply(runs.run_status(scope=call.scope, run_id=run_id.replace("\0", "")))
+        return reply(status_of_run(scope=call.scope, run_id=run_id.replace("\0", "")))
 
 
 def _accept(
     request: HttpRequest, body: RunLoopRequest, run_id: str, closing: runs.Closing, used_well: bool | None = None
 ) -> HttpResponse:
-    with calling(
-        request, need="agents:write", purpose=Purpose.INGEST, agent_name=body.agent_name, user_id=body.user_id
-    ) as call:
-        if not call.scope.agent_ids:
-            raise NotFound("There is no such agent, and this caller cannot make one.")
-        is_duplicate = runs.accept_run(
+    def store(call: Call) -> bool:
+        return runs.accept_run(
             scope=call.scope,
             run_id=run_id,
             closing=closing,
@@ -102,6 +110,17 @@ def _accept(
             actor=call.actor,
             now=timezone.now(),
         )
+
+    return _accepted(request, body, run_id, store)
+
+
+def _accepted(request: HttpRequest, body: RunLoopRequest, run_id: str, store: Callable[[Call], bool]) -> HttpResponse:
+    with calling(
+        request, need="agents:write", purpose=Purpose.INGEST, agent_name=body.agent_name, user_id=body.user_id
+    ) as call:
+        if not call.scope.agent_ids:
+            raise NotFound("There is no such agent, and this caller cannot make one.")
+        is_duplicate = store(call)
         waiting = runs.count_waiting_lines(call.scope)
     return reply(
         {"status": "accepted", "run_id": run_id, "is_duplicate": is_duplicate, "keys_awaiting_review": waiting}, 202

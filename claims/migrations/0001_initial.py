@@ -67,6 +67,7 @@ class Migration(migrations.Migration):
                 ("value_key", models.CharField()),
                 ("route", models.JSONField(null=True)),
                 ("route_ending", models.CharField()),
+                ("due_at", models.DateTimeField(null=True)),
                 ("is_reading", models.BooleanField()),
                 ("is_reachable", models.BooleanField()),
                 ("is_personal", models.BooleanField()),
@@ -77,6 +78,7 @@ class Migration(migrations.Migration):
                 ("is_quiet", models.BooleanField()),
                 ("is_queued", models.BooleanField(default=False)),
                 ("ended_at", models.DateTimeField(null=True)),
+                ("replaced_by", models.UUIDField(null=True)),
                 ("backings", claims.models.evidence.BackingsField()),
                 (
                     "agent",
@@ -133,6 +135,7 @@ class Migration(migrations.Migration):
                 ("kind", models.CharField()),
                 ("state", models.CharField()),
                 ("is_waiting", models.BooleanField()),
+                ("due_at", models.DateTimeField(null=True)),
                 ("item", models.JSONField(null=True)),
                 ("words", django.contrib.postgres.fields.ArrayField(base_field=models.CharField(), size=None)),
                 ("value_words", django.contrib.postgres.fields.ArrayField(base_field=models.CharField(), size=None)),
@@ -214,6 +217,9 @@ class Migration(migrations.Migration):
                 ("declined_at", models.DateTimeField(null=True)),
                 ("used_claims_well", models.BooleanField(null=True)),
                 ("claim_count", models.IntegerField(null=True)),
+                ("held_count", models.IntegerField(null=True)),
+                ("retired_count", models.IntegerField(null=True)),
+                ("items", models.JSONField(null=True)),
                 ("dropped", models.JSONField(null=True)),
                 (
                     "agent",
@@ -248,10 +254,67 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Retirement",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("was_misread", models.BooleanField()),
+                ("at", models.DateTimeField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "claim",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="claims.claim",
+                    ),
+                ),
+                (
+                    "document",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="documents.document",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="claims.run",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Support",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ("end_user", models.CharField(default="")),
+                ("passage_id", models.UUIDField(null=True)),
                 ("start", models.IntegerField()),
                 ("end", models.IntegerField()),
                 ("step", models.IntegerField()),
@@ -539,6 +602,14 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="claim",
+            index=models.Index(
+                condition=models.Q(("ended_at__isnull", False), ("replaced_by", None)),
+                fields=["line"],
+                name="claims_ended_alone",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="claim",
             index=models.Index(fields=["entity", "attribute", "ended_at"], name="claims_of_entity"),
         ),
         migrations.AddIndex(
@@ -618,9 +689,9 @@ class Migration(migrations.Migration):
             trigger=pgtrigger.compiler.Trigger(
                 name="birth_is_final",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
-                    condition='WHEN (OLD."id" IS DISTINCT FROM (NEW."id") OR OLD."organization_id" IS DISTINCT FROM (NEW."organization_id") OR OLD."agent_id" IS DISTINCT FROM (NEW."agent_id") OR OLD."end_user" IS DISTINCT FROM (NEW."end_user") OR OLD."subject" IS DISTINCT FROM (NEW."subject") OR OLD."subject_key" IS DISTINCT FROM (NEW."subject_key") OR OLD."attribute" IS DISTINCT FROM (NEW."attribute") OR OLD."qualifiers" IS DISTINCT FROM (NEW."qualifiers") OR OLD."wording" IS DISTINCT FROM (NEW."wording") OR OLD."value" IS DISTINCT FROM (NEW."value") OR OLD."value_key" IS DISTINCT FROM (NEW."value_key") OR OLD."route" IS DISTINCT FROM (NEW."route") OR OLD."route_ending" IS DISTINCT FROM (NEW."route_ending") OR OLD."is_reading" IS DISTINCT FROM (NEW."is_reading") OR OLD."is_reachable" IS DISTINCT FROM (NEW."is_reachable") OR OLD."visibility" IS DISTINCT FROM (NEW."visibility") OR OLD."cause" IS DISTINCT FROM (NEW."cause") OR OLD."recorded_at" IS DISTINCT FROM (NEW."recorded_at"))',
+                    condition='WHEN (OLD."id" IS DISTINCT FROM (NEW."id") OR OLD."organization_id" IS DISTINCT FROM (NEW."organization_id") OR OLD."agent_id" IS DISTINCT FROM (NEW."agent_id") OR OLD."end_user" IS DISTINCT FROM (NEW."end_user") OR OLD."subject" IS DISTINCT FROM (NEW."subject") OR OLD."subject_key" IS DISTINCT FROM (NEW."subject_key") OR OLD."attribute" IS DISTINCT FROM (NEW."attribute") OR OLD."qualifiers" IS DISTINCT FROM (NEW."qualifiers") OR OLD."wording" IS DISTINCT FROM (NEW."wording") OR OLD."value" IS DISTINCT FROM (NEW."value") OR OLD."value_key" IS DISTINCT FROM (NEW."value_key") OR OLD."route" IS DISTINCT FROM (NEW."route") OR OLD."route_ending" IS DISTINCT FROM (NEW."route_ending") OR OLD."due_at" IS DISTINCT FROM (NEW."due_at") OR OLD."is_reading" IS DISTINCT FROM (NEW."is_reading") OR OLD."is_reachable" IS DISTINCT FROM (NEW."is_reachable") OR OLD."visibility" IS DISTINCT FROM (NEW."visibility") OR OLD."cause" IS DISTINCT FROM (NEW."cause") OR OLD."recorded_at" IS DISTINCT FROM (NEW."recorded_at"))',
                     func="RAISE EXCEPTION 'pgtrigger: Cannot update rows from % table', TG_TABLE_NAME;",
-                    hash="276a00b4f62f61f85e9029e95e9858415234f8bb",
+                    hash="3585457ac809e652f4a8c87351f5de4992f4edb9",
                     operation="UPDATE",
                     pgid="pgtrigger_birth_is_final_3c30f",
                     table="claims_claim",
@@ -679,6 +750,10 @@ class Migration(migrations.Migration):
             model_name="offer",
             index=models.Index(fields=["run_id"], name="offers_to_run"),
         ),
+        migrations.AddIndex(
+            model_name="offer",
+            index=models.Index(fields=["agent", "at"], name="offers_by_time"),
+        ),
         migrations.AddConstraint(
             model_name="offer",
             constraint=hyperstruck.policies.CompositeKey(
@@ -725,8 +800,67 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("id", "agent"), name="run_in_agent"),
         ),
         migrations.AddIndex(
+            model_name="retirement",
+            index=models.Index(fields=["claim", "document"], name="retirements_of_claim"),
+        ),
+        migrations.AddConstraint(
+            model_name="retirement",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="agent_id", name="retirement_agent", owner="organization_id", table="hyperstruck_agent"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="retirement",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="claim_id", name="retirement_claim", owner="agent_id", table="claims_claim"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="retirement",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="document_id", name="retirement_document", owner="agent_id", table="documents_document"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="retirement",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="run_id", name="retirement_run", owner="agent_id", table="claims_run"
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="retirement",
+            trigger=pgtrigger.compiler.Trigger(
+                name="append_only",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION 'pgtrigger: Cannot update rows from % table', TG_TABLE_NAME;",
+                    hash="df82d6bb34458814b460c5414c08ef13e0363074",
+                    operation="UPDATE",
+                    pgid="pgtrigger_append_only_f1658",
+                    table="claims_retirement",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="retirement",
+            trigger=pgtrigger.compiler.Trigger(
+                name="only_erasure_deletes",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    condition="WHEN (current_setting('rls.purpose', true) IS DISTINCT FROM 'erase')",
+                    func="RAISE EXCEPTION 'pgtrigger: Cannot delete rows from % table', TG_TABLE_NAME;",
+                    hash="032bfa1739c17ab7e8590816b7652f24964b48fd",
+                    operation="DELETE",
+                    pgid="pgtrigger_only_erasure_deletes_002e9",
+                    table="claims_retirement",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        migrations.AddIndex(
             model_name="support",
-            index=models.Index(fields=["unit"], name="supports_citing"),
+            index=models.Index(
+                condition=models.Q(("passage_id__isnull", False)), fields=["passage_id"], name="supports_in_passage"
+            ),
         ),
         migrations.AddIndex(
             model_name="support",

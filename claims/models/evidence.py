@@ -28,8 +28,10 @@ DERIVED_COLUMNS = (
     "is_queued",
     "is_personal",
     "ended_at",
+    "replaced_by",
     "backings",
 )
+ENDED_ALONE = Q(ended_at__isnull=False, replaced_by=None)
 
 
 class BackingsField(models.JSONField):
@@ -52,6 +54,7 @@ class Claim(AgentRow):
     route = models.JSONField(null=True)
     route_ending = models.CharField()
     related = models.ForeignKey(Entity, null=True, related_name="+", **COMPOSITE)
+    due_at = models.DateTimeField(null=True)  # of an obligation, whose recipient is `related`
     is_reading = models.BooleanField()
     is_reachable = models.BooleanField()
     is_personal = models.BooleanField()
@@ -63,6 +66,7 @@ class Claim(AgentRow):
     is_quiet = models.BooleanField()  # held without asking anyone
     is_queued = models.BooleanField(default=False)
     ended_at = models.DateTimeField(null=True)
+    replaced_by = models.UUIDField(null=True)  # null too if it ended with nothing in its place
     backings = BackingsField()  # its supports, summed up by source
 
     class Meta:
@@ -88,6 +92,7 @@ class Claim(AgentRow):
         ]
         indexes = [
             models.Index(fields=["line", "ended_at"], name="claims_of_line"),
+            models.Index(fields=["line"], condition=ENDED_ALONE, name="claims_ended_alone"),
             models.Index(fields=["entity", "attribute", "ended_at"], name="claims_of_entity"),
             models.Index(fields=["agent", "subject_key"], condition=Q(entity=None), name="claims_unplaced"),
             models.Index(fields=["related"], condition=Q(related__isnull=False), name="claims_naming"),
@@ -104,12 +109,13 @@ class Claim(AgentRow):
 
 
 class Support(AgentRow):
-    """One observation of a claim. Keyed on the unit, it also says what cites a passage."""
+    """One observation of a claim."""
 
     claim = models.ForeignKey(Claim, **COMPOSITE)
     document = models.ForeignKey(Document, **COMPOSITE)
     unit = models.ForeignKey(Unit, **COMPOSITE)
-    start = models.IntegerField()
+    passage_id = models.UUIDField(null=True)  # the unit's words, in whichever version they stand
+    start = models.IntegerField()  # of the value, within the unit
     end = models.IntegerField()
     run = models.ForeignKey(Run, **COMPOSITE)
     step = models.IntegerField()
@@ -134,10 +140,26 @@ class Support(AgentRow):
             "support", claim="claims_claim", document="documents_document", unit="documents_unit", run="claims_run"
         )
         indexes = [
-            models.Index(fields=["unit"], name="supports_citing"),
+            models.Index(fields=["passage_id"], condition=Q(passage_id__isnull=False), name="supports_in_passage"),
             models.Index(fields=["document", "claim"], name="supports_from_document"),
             models.Index(fields=["claim", "said_at"], name="supports_of_claim"),
         ]
+
+
+class Retirement(AgentRow):
+    """A document stopped saying a claim: a version left it out, or a better reader did not find it."""
+
+    claim = models.ForeignKey(Claim, **COMPOSITE)
+    document = models.ForeignKey(Document, **COMPOSITE)
+    run = models.ForeignKey(Run, **COMPOSITE)
+    was_misread = models.BooleanField()
+    at = models.DateTimeField()
+
+    class Meta:
+        rls_policies = [*policies.TENANT, Policy("curators", BEHIND_THE_SCENES)]
+        triggers = policies.append_only()
+        constraints = tenant_keys("retirement", claim="claims_claim", document="documents_document", run="claims_run")
+        indexes = [models.Index(fields=["claim", "document"], name="retirements_of_claim")]
 
 
 class Decision(AgentRow):

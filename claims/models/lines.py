@@ -23,6 +23,7 @@ class Line(AgentRow):
     kind = models.CharField()
     state = models.CharField()
     is_waiting = models.BooleanField()
+    due_at = models.DateTimeField(null=True)  # the soonest of an open obligation
     item = models.JSONField(null=True)  # null where the purpose may know only that there is reference material
     words = ArrayField(models.CharField())  # of the attribute and the qualifiers
     value_words = ArrayField(models.CharField())

@@ -7,7 +7,10 @@ from hyperstruck.policies import tenant_keys
 
 
 class Run(AgentRow):
-    """Times and counts. A run's status is asked for without its end user, so that does not hide the row."""
+    """Times and counts, of an agent's run or of one reading of a document.
+
+    A run's status is asked for without its end user, so that does not hide the row.
+    """
 
     label = models.CharField(default="")  # the caller's id, once it has been scanned
     job = models.ForeignKey(Job, null=True, **policies.COMPOSITE)
@@ -16,6 +19,9 @@ class Run(AgentRow):
     declined_at = models.DateTimeField(null=True)
     used_claims_well = models.BooleanField(null=True)
     claim_count = models.IntegerField(null=True)
+    held_count = models.IntegerField(null=True)  # for the operator: no reply to a key may show it
+    retired_count = models.IntegerField(null=True)
+    items = models.JSONField(null=True)  # of a distill: what became of each item, whose upload is a run of its own
     dropped = models.JSONField(null=True)  # counts by kind
 
     class Meta:
@@ -35,4 +41,7 @@ class Offer(AgentRow):
         rls_policies = [policies.ORGANIZATION, policies.AGENT, policies.END_USER]
         triggers = policies.append_only()
         constraints = tenant_keys("offer")
-        indexes = [models.Index(fields=["run_id"], name="offers_to_run")]
+        indexes = [
+            models.Index(fields=["run_id"], name="offers_to_run"),
+            models.Index(fields=["agent", "at"], name="offers_by_time"),
+        ]

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from claims.reading.candidates import Candidate
+from claims.reading.frames import Frame
 from claims.rules.names import Mention
 from claims.rules.values import Value, written
 from documents.masking import Masker
@@ -10,7 +11,7 @@ from hyperstruck.ids import digest
 
 
 def masked(candidate: Candidate, masker: Masker) -> Candidate:
-    value, text = candidate.value, written(candidate.value.shown)
+    duty, value, text = candidate.duty, candidate.value, written(candidate.value.shown)
     is_route = (shown := masker.mask(text)) != text
     return replace(
         candidate,
@@ -19,8 +20,13 @@ def masked(candidate: Candidate, masker: Masker) -> Candidate:
         wording=masker.mask(candidate.wording),
         value=Value({"type": "text", "text": shown}, value.key) if is_route else value,
         qualifiers={name: masker.mask(each) for name, each in candidate.qualifiers.items()},
+        duty=duty and replace(duty, owed_to=duty.owed_to and _mention(duty.owed_to, masker)),
         related=None if is_route or not candidate.related else _mention(candidate.related, masker),
     )
+
+
+def masked_frame(frame: Frame, masker: Masker) -> Frame:
+    return replace(frame, subject=frame.subject and _mention(frame.subject, masker), title=masker.mask(frame.title))
 
 
 def _mention(mention: Mention, masker: Masker) -> Mention:

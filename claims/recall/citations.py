@@ -1,26 +1,80 @@
-from dataclasses import replace
+"""Quotes what a citation points to, and says what cites a passage. Only a curator is shown a held value."""
 
-from claims.models import Support
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import replace
+from uuid import UUID
+
+from claims.models import Claim, Support
+from claims.rules.states import Standing
 from claims.statements import Json
+from claims.supports import RECORD_KIND
+from documents.catalogue import access_document, documents_named
 from documents.citation import Citation
-from documents.quotes import read_units
+from documents.edges import Cited
+from documents.masking import Span, withheld
+from documents.models import SupportEdge, Unit, Version
+from documents.quotes import units_by_id, words_of_units
+from hyperstruck.errors import NotFound
 from hyperstruck.purposes import Purpose
-from hyperstruck.scope import Scope
+from hyperstruck.scope import Scope, scoped
+
+_READABLE = (Standing.IN_USE, Standing.RELEASED)
 
 
 def resolve_citation(*, scope: Scope, citation: Citation, hides_personal: bool) -> Json:
-    """Anyone but a curator is shown a field only if a claim that they can read cites it."""
-    unit_id = citation.unit_id(scope.agent_id)
-    citing = Support.objects.filter(agent_id=scope.agent_id, unit_id=unit_id)
-    if hides_personal:
-        citing = citing.filter(claim__is_personal=False)
-    unit = read_units([unit_id]).get(unit_id) if scope.purpose == Purpose.CURATE or citing.exists() else None
-    if unit is None:
+    units = units_by_id([citation.unit_id(document.id) for document in documents_named(scope, citation.doc_id)])
+    unit = max(units, key=lambda each: each.end_user, default=None)
+    if not unit or not (scope.purpose == Purpose.CURATE or _may_read(scope, unit, hides_personal)):
         return {"outcome": "missing", "citation": citation, "reason": "There is no such unit."}
-    end = len(unit) if citation.end is None else citation.end
-    if citation.start > min(end, len(unit)):
+    words = shown_units(scope, [unit])[unit.id]
+    end = len(words) if citation.end is None else citation.end
+    if citation.start > min(end, len(words)):
         return {"outcome": "missing", "citation": citation, "reason": "The span starts after it or its unit ends."}
-    quote = unit[citation.start : end]
-    if end > len(unit):
-        return {"outcome": "truncated", "citation": citation, "retained_quote": quote, "retained_end_char": len(unit)}
+    quote = words[citation.start : end]
+    if end > len(words):
+        return {"outcome": "truncated", "citation": citation, "retained_quote": quote, "retained_end_char": len(words)}
     return {"outcome": "resolved", "citation": replace(citation, end=end), "quote": quote}
+
+
+def claims_citing(scope: Scope, doc_id: str, text_sha256: str | None, unit_index: int | None) -> Cited:
+    is_curating = scope.purpose == Purpose.CURATE
+    document = access_document(scope, doc_id, or_tool_result=True)
+    cited = Cited(document.id, doc_id, RECORD_KIND, seen_in="" if is_curating else Claim._meta.db_table)
+    if not (is_curating or document.job_id or cited.page(after=None, limit=1)):
+        raise NotFound("There is no such document.")
+    return replace(cited, text_sha256=text_sha256, unit_index=unit_index)
+
+
+def shown_units(scope: Scope, units: Collection[Unit]) -> dict[UUID, str]:
+    """One sentence can give a claim in use and a held one, whose value is then blanked."""
+    words = words_of_units(units)
+    hidden = {} if scope.purpose == Purpose.CURATE else _held_spans(scope, units)
+    return words | {
+        unit.id: withheld(words[unit.id], hidden[unit.passage_id]) for unit in units if unit.passage_id in hidden
+    }
+
+
+def _may_read(scope: Scope, unit: Unit, hides_personal: bool) -> bool:
+    """If a claim that the caller can read cites it, or it is an ordinary upload's and no held claim does."""
+    citing = SupportEdge.objects.filter(text_id=unit.text_id, unit_index=unit.index).values_list("record_id", flat=True)
+    readable = Claim.objects.filter(id__any=list(citing))
+    if (readable.filter(is_personal=False) if hides_personal else readable).exists():
+        return True
+    versions = Version.objects.filter(document_id=unit.text.document_id, text__sha256=unit.text.sha256)
+    return bool(unit.passage_id) and versions.filter(is_reachable=False).exists() and not _held_spans(scope, [unit])
+
+
+def _held_spans(scope: Scope, units: Collection[Unit]) -> dict[UUID | None, set[Span]]:
+    if not (passages := {unit.passage_id for unit in units if unit.passage_id}):
+        return {}
+    # The caller's own purpose cannot see that there is a held claim. Only offsets leave this wider one.
+    with scoped(replace(scope, purpose=Purpose.INGEST)):
+        supports = Support.objects.filter(passage_id__isnull=False, passage_id__any=passages)
+        rows = list(supports.values_list("passage_id", "start", "end", "claim__standing"))
+    readable = {(passage, start, end) for passage, start, end, standing in rows if standing in _READABLE}
+    spans = defaultdict(set)
+    for passage, start, end, _ in rows:
+        if (passage, start, end) not in readable:
+            spans[passage].add((start, end))
+    return dict(spans)

@@ -10,11 +10,12 @@ from django.db.models import F, Window
 from django.db.models.functions import RowNumber
 
 from claims.models import Claim
+from claims.recall.citations import shown_units
 from claims.rules.settlement import Place
 from claims.rules.states import LineState
 from claims.statements import Json, statement_of, statements_in, with_sources
 from documents.citation import Citation
-from documents.quotes import read_units
+from documents.quotes import units_by_id
 from hyperstruck.rows import as_json, fetch
 from hyperstruck.scope import Scope
 
@@ -44,6 +45,9 @@ def item_of(row: Sequence[Any]) -> Json:
         entities = orjson.loads(related)
         for statement in (each for each in statements_in(item) if "related" in each):
             statement["related"] = entities.get(statement["related"])
+    if item["attribute"]["kind"] == "obligation":
+        for statement in statements_in(item):
+            statement |= {"holder": item["entity"], "recipient": statement.get("related")}
     return item
 
 
@@ -82,10 +86,10 @@ def in_detail(scope: Scope, items: Sequence[Json], detail: Detail | None, *, hid
         add_history(scope, items)
     if hides_personal:
         hide_personal(items)
-    if detail in ("cited", "full"):
-        _add_excerpts(scope, [each for item in items for each in statements_in(item) if each.get("citation")])
-        return [with_sources(item) for item in items]
-    return list(map(_concise, items))
+    is_cited = detail in ("cited", "full")
+    shown = [with_sources(item) if is_cited else _concise(item) for item in items]
+    _quote(scope, [each for item in shown for each in statements_in(item) if each.get("citation")], is_cited=is_cited)
+    return shown
 
 
 def _concise(item: Json) -> Json:
@@ -94,8 +98,11 @@ def _concise(item: Json) -> Json:
     return with_sources(item | {"beside": [each for each in item["beside"] if each["place"] != Place.ALSO_ON_RECORD]})
 
 
-def _add_excerpts(scope: Scope, statements: list[Json]) -> None:
-    unit_ids = [Citation(**statement["citation"]).unit_id(scope.agent_id) for statement in statements]
-    units = read_units(unit_ids)
-    for statement, unit_id in zip(statements, unit_ids, strict=True):
-        statement["excerpt"] = units[unit_id]
+def _quote(scope: Scope, statements: list[Json], *, is_cited: bool) -> None:
+    """No row holds a document's sentence, so a statement that was read from one gets its words here."""
+    wanted = [each for each in statements if is_cited or each.get("is_sentence")]
+    unit_ids = [Citation(**each["citation"]).unit_id(UUID(each["document"]["id"])) for each in wanted]
+    units = shown_units(scope, units_by_id(unit_ids))
+    for statement, unit_id in zip(wanted, unit_ids, strict=True):
+        statement |= {"statement": units[unit_id]} if statement.get("is_sentence") else {}
+        statement |= {"excerpt": units[unit_id]} if is_cited else {}

@@ -18,6 +18,7 @@ from hyperstruck.scope import Scope
 # Ids only: a cursor is short, and shows no name.
 BY_KEY = ("entity_id", "line")
 NEWEST_FIRST = ("-changed_at", "line")
+SOONEST_FIRST = ("due_at", "line")
 
 
 def access_entity_by_id(entity_id: UUID) -> Entity:
@@ -43,14 +44,17 @@ def lines_where(
     for named in filter(None, (entity, owner)):
         access_entity_by_id(named)
     filters: dict[str, Any] = {
-        "entity_id": entity,
+        "entity_id": owner or entity,
         "attribute_id__any": attributes,
         "state": state,
         # Only an obligation is owed or due.
         "kind": "obligation" if owner or due_before else kind,
+        "due_at__lt": due_before,
         "changed_at__gte": since,
     }
     lines = Line.objects.filter(_own(scope), entity__isnull=False, **{k: v for k, v in filters.items() if v})
+    if owner and entity and owner != entity:
+        lines = lines.filter(related__contains=[entity])
     if document:
         citing = Support.objects.filter(agent_id=scope.agent_id, document_id=document)
         lines = lines.filter(line__in=citing.values("claim__line"))

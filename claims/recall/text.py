@@ -9,7 +9,7 @@ import regex
 
 from claims.rules.guards import ROUTE_ATTRIBUTE
 from claims.rules.settlement import Place
-from claims.rules.states import ConflictKind
+from claims.rules.states import Bearing, ConflictKind
 from claims.rules.times import spoken_date
 from claims.rules.values import spoken
 from claims.statements import Json, statements_in
@@ -22,7 +22,7 @@ _REFERENCE = (
 _NOT_FOR_A_LINE = regex.compile(r"[\p{Cc}\p{Zl}\p{Zp}]+")
 _INVISIBLE = regex.compile(r"[\p{Cf}\U000e0000-\U000e01ef]")
 _FENCES = str.maketrans("<>`＜＞﹤﹥", "‹›ˋ‹›‹›")
-_BESIDE = {Place.ALSO_ON_RECORD, Place.HELD, Place.REJECTED, Place.EARLIER}
+_BESIDE = {Place.ALSO_ON_RECORD, Place.NO_ANSWER, Place.HELD, Place.REJECTED, Place.EARLIER}
 
 
 def fenced(claims: Sequence[str], reference: Sequence[str] = ()) -> str:
@@ -65,7 +65,7 @@ def line_of(item: Json, name: str, statements: Sequence[Json]) -> str:
     sentences = []
     for each in statements:
         value, source, place = _value(each), each["source"], each["place"]
-        if place in _BESIDE:
+        if place in _BESIDE or "bearing" in each:
             sentences.append(f"{each['label']}: {value} ({source})")
         elif place != Place.WAITING:
             answers.setdefault(f"{source}, {_date(each['observed_at'], is_reading)}", []).append(value)
@@ -86,7 +86,13 @@ def line_of(item: Json, name: str, statements: Sequence[Json]) -> str:
 
 
 def _value(statement: Json) -> str:
-    return "(personal)" if statement["value"]["type"] == "none" else spoken(statement["value"])
+    if statement["value"] == {"type": "none"}:
+        return "(personal)"
+    notes = [f"due {_date(statement['due_at'])}"] if "due_at" in statement else []
+    notes += [statement["mode"]] if "mode" in statement else []
+    if statement.get("bearing") == Bearing.FORECAST and statement["valid_from"] > statement["observed_at"]:
+        notes.append(f"from {_date(statement['valid_from'])}")
+    return spoken(statement["value"]) + (f" [{', '.join(notes)}]" if notes else "")
 
 
 @lru_cache(maxsize=256)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, Generic, TypeVar
 
-from claims.rules.evidence import Backing, Evidence, Moment, Sighting, first_moment, with_sighting
+from claims.rules.evidence import Backing, Evidence, Moment, Sighting, Voice, first_moment, with_sighting
 from claims.rules.states import Listing, Standing
 
 Known = TypeVar("Known", bound=Evidence)
@@ -19,7 +19,7 @@ class Timeline(Generic[Known]):
 
     def __init__(self, claims: Iterable[Known]) -> None:
         self._by_value: dict[tuple[str, bool], list[Known]] = defaultdict(list)
-        self._words: dict[str, dict[str, list[tuple[Moment, Known]]]] = defaultdict(lambda: defaultdict(list))
+        self._words: dict[str, dict[Voice, list[tuple[Moment, Known]]]] = defaultdict(lambda: defaultdict(list))
         for claim in sorted(claims, key=lambda claim: first_moment(claim.backings)):
             self.add(claim)
 
@@ -27,7 +27,7 @@ class Timeline(Generic[Known]):
         self._by_value[claim.value_key, claim.is_reachable].append(claim)
         for backing in claim.backings:
             for moment in {backing.since, backing.last.moment}:
-                self._note(claim, backing.source, moment, backing.last.listing)
+                self._note(claim, backing.last.voice, moment, backing.last.listing)
 
     def like(self, value_key: str, is_reachable: bool) -> list[Known]:
         return self._by_value[value_key, is_reachable]
@@ -42,20 +42,20 @@ class Timeline(Generic[Known]):
             # Its own source cannot queue a rejected value again, but another may be heard.
             if claim.standing == Standing.REJECTED and any(b.source == sighting.origin.source for b in claim.backings):
                 return claim
-        return next((claim for claim in same if claim.standing in (Standing.HELD, Standing.WAITING)), None)
+        waiting = (claim for claim in same if claim.standing in (Standing.HELD, Standing.WAITING))
+        return next((claim for claim in waiting if not _was_left_by(claim, sighting.moment)), None)
 
     def support(self, claim: Known, sighting: Sighting, *, is_new_passage: bool) -> None:
-        source = sighting.origin.source
-        before, _ = self._around(claim.standing, source, sighting.moment)
+        before, _ = self._around(claim.standing, sighting.voice, sighting.moment)
         is_resumed = sighting.listing == Listing.ALONE and before is not None and before[1] is not claim
         _back(claim, with_sighting(claim.backings, sighting, is_new_passage=is_new_passage, is_resumed=is_resumed))
-        self._note(claim, source, sighting.moment, sighting.listing)
+        self._note(claim, sighting.voice, sighting.moment, sighting.listing)
 
     def _same_stretch(self, same: list[Known], sighting: Sighting) -> Known | None:
         if not same or sighting.listing != Listing.ALONE:
-            return same[0] if same else None
+            return next((claim for claim in same if not _was_left_by(claim, sighting.moment)), None)
         standing, value, moment = same[0].standing, same[0].value_key, sighting.moment
-        before, after = self._around(standing, sighting.origin.source, moment)
+        before, after = self._around(standing, sighting.voice, moment)
         for word in (before, after):
             if word and word[1].value_key == value and self._holds_at(word[1], moment):
                 return word[1]
@@ -69,32 +69,37 @@ class Timeline(Generic[Known]):
     def _holds_at(self, claim: Known, moment: Moment) -> bool:
         """Whether it had not yet ended."""
         for backing in claim.backings:
-            _, after = self._around(claim.standing, backing.source, backing.last.moment)
+            _, after = self._around(claim.standing, backing.last.voice, backing.last.moment)
             left = min(filter(None, (backing.left, after and after[0])), default=None)
             if not left or moment < left:
                 return True
         return False
 
     def _around(
-        self, standing: str, source: str, moment: Moment
+        self, standing: str, voice: Voice, moment: Moment
     ) -> tuple[tuple[Moment, Known] | None, tuple[Moment, Known] | None]:
-        words = self._words[standing][source]
+        words = self._words[standing][voice]
         index = bisect_right(words, moment, key=lambda word: word[0])
         return words[index - 1] if index else None, words[index] if index < len(words) else None
 
-    def _note(self, claim: Known, source: str, moment: Moment, listing: Listing) -> None:
+    def _note(self, claim: Known, voice: Voice, moment: Moment, listing: Listing) -> None:
         if listing == Listing.PART:
             return
-        before, after = self._around(claim.standing, source, moment)
+        before, after = self._around(claim.standing, voice, moment)
         is_between = before and after and before[0] < moment and before[1] is after[1] is not claim
         if after and is_between and listing == Listing.ALONE:
             # It arrived late, and shows that the source said something else in between.
             resumed_at, interrupted = after
             backings = interrupted.backings
             _back(
-                interrupted, [replace(b, since=max(b.since, resumed_at)) if b.source == source else b for b in backings]
+                interrupted,
+                [replace(b, since=max(b.since, resumed_at)) if b.last.voice == voice else b for b in backings],
             )
-        insort(self._words[claim.standing][source], (moment, claim), key=lambda word: word[0])
+        insort(self._words[claim.standing][voice], (moment, claim), key=lambda word: word[0])
+
+
+def _was_left_by(claim: Evidence, moment: Moment) -> bool:
+    return all(backing.left and backing.left < moment for backing in claim.backings)
 
 
 def _back(claim: Any, backings: list[Backing]) -> None:

@@ -25,11 +25,15 @@ _IN_ADDRESSES = vocabulary("of the and de la le du des der am an von van del di 
 
 def is_free_text(text: str, *, field: tuple[str, ...] = ()) -> bool:
     text = text.strip()
-    if len(text) > _LONGEST or _HIDDEN.search(text) or _ADDRESSES_A_MODEL.search(text):
+    if len(text) > _LONGEST or addresses_a_model(text):
         return True
     if not _BREAK_OR_LINK.search(text) and _count_words(text) <= MOST_WORDS:
         return False
     return typed(text).type == "text" and not (_ADDRESS_FIELDS.intersection(field) and _is_address(text))
+
+
+def addresses_a_model(text: str) -> bool:
+    return bool(_HIDDEN.search(text) or _ADDRESSES_A_MODEL.search(text))
 
 
 def free_text_in(value: Any) -> list[str]:

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Protocol
 
-from claims.rules.evidence import Evidence, Moment
-from claims.rules.states import Guard, Listing
+from claims.rules.evidence import Evidence, Moment, bearing_of
+from claims.rules.states import Bearing, Guard, Listing
 from claims.rules.support import weigh
 from claims.rules.values import typed
 from documents.wording import phrase_of
@@ -62,7 +62,7 @@ class InUse:
 
     def __init__(self, claims: Iterable[Filed]) -> None:
         lines: dict[Address, list[Filed]] = defaultdict(list)
-        for claim in claims:
+        for claim in (each for each in claims if bearing_of(each) == Bearing.ANSWER):
             lines[claim.attribute, qualifier_keys(claim.qualifiers)].append(claim)
         self._values: dict[Address, set[str]] = {}
         self._last_word: dict[tuple[Address, str], Moment] = {}

@@ -12,7 +12,7 @@ CHANNELS = vocabulary("unknown chat email meeting api cursor mcp curl web") | {
     "system_of_record",
     "claude_code",
 }
-_OPEN_CHANNELS = vocabulary("web email chat meeting unknown")
+OPEN_CHANNELS = vocabulary("web email chat meeting unknown")
 
 _OPEN_TOOL = re.compile(
     r"\b(?:web(?:search|fetch|page|site|browser)?|internet search|search internet|online|kagi|articles?|navigate"
@@ -42,7 +42,7 @@ def is_reachable(*, is_declared: bool, channel: str, tool: str, args: dict[str, 
     about = phrase_of(tool).partition(" by ")[0]  # "by email" only says how it looks
     return (
         is_declared
-        or channel in _OPEN_CHANNELS
+        or channel in OPEN_CHANNELS
         or bool(_OPEN_TOOL.search(about) and not _SOMEONES_ADDRESS.search(about))
         or any(_URL.fullmatch(str(v).strip()) and not _OWN_ENDPOINT.search(phrase_of(k)) for k, v in args.items())
         or any(map(_is_page_or_mail, _nodes(result)))

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from uuid import UUID
 
-from claims.rules.evidence import Evidence, first_moment, last_sighting
-from claims.rules.states import ConflictKind, LineState, Listing, Standing
+from claims.rules.evidence import ANY_VALUE, Evidence, bearing_of, first_moment, last_sighting
+from claims.rules.states import Bearing, ConflictKind, LineState, Listing, Mode, Standing
 from claims.rules.support import Weight, weigh
 from hyperstruck.purposes import Purpose
 
@@ -15,6 +15,7 @@ class Place(StrEnum):
     LEADS = "leads"
     ONE_OF_SEVERAL = "one_of_several"
     ALSO_ON_RECORD = "also_on_record"
+    NO_ANSWER = "no_answer"  # an occasion, a view, a forecast or the like
     REFERENCE = "reference"
     WAITING = "waiting"
     HELD = "held"
@@ -51,7 +52,6 @@ PURPOSES = tuple(_SEES)
 
 def settle(claims: Sequence[Evidence], *, nature: Nature, purpose: Purpose) -> Settlement:
     """Settles one line on only the evidence that `purpose` may see, so the result can leak no other."""
-    has_reference = any(claim.standing == Standing.RELEASED for claim in claims)
     by_standing: dict[str, list[Evidence]] = {standing: [] for standing in Standing}
     for claim in sorted(claims, key=_oldest_first):
         if claim.standing in _SEES[purpose]:
@@ -60,18 +60,21 @@ def settle(claims: Sequence[Evidence], *, nature: Nature, purpose: Purpose) -> S
     held, waiting = by_standing[Standing.HELD], by_standing[Standing.WAITING]
 
     # Each group is weighed alone: a reachable claim never ends an ordinary one, nor a held one any in use.
-    # Free text that was rewritten, and a change that its source took back, stop waiting.
+    # Free text or a sentence that was rewritten, and a change that its source took back, stop waiting.
     changes = [claim for claim in held if not claim.is_reachable]
-    weights = weigh(changes + in_use) if changes else {}
-    weights |= weigh(in_use) | weigh(released) | weigh([c for c in held if c.is_quiet and c.is_reachable])
+    weights = {claim.id: Weight(list(claim.backings)) for claim in held}
+    weights |= weigh(changes + in_use) if changes else {}
+    weights |= weigh(in_use) | weigh(released) | weigh([c for c in held if c.is_reachable and _can_be_rewritten(c)])
     ended = {claim_id for claim_id, weight in weights.items() if weight.ended_at}
-    live = [claim for claim in in_use if claim.id not in ended]
+    live = [claim for claim in in_use if claim.id not in ended and not bearing_of(claim)]
+    asides = [claim for claim in in_use[::-1] if claim.id not in ended and bearing_of(claim)]
     is_many = nature.is_many_valued or any(b.last.listing != Listing.ALONE for claim in live for b in claim.backings)
     ranked, disagree = (live, False) if is_many else _rank(live, weights, nature)
 
     beside = Place.ONE_OF_SEVERAL if is_many else Place.ALSO_ON_RECORD
     places = {claim.id: beside if at else Place.LEADS for at, claim in enumerate(ranked)}
     for group, place in (
+        (asides, Place.NO_ANSWER),
         (waiting, Place.WAITING),
         (released[::-1], Place.REFERENCE),
         (held[::-1], Place.HELD),
@@ -81,11 +84,28 @@ def settle(claims: Sequence[Evidence], *, nature: Nature, purpose: Purpose) -> S
     places |= dict.fromkeys(sorted(ended), Place.EARLIER)
 
     conflict = ConflictKind.PROTECTED_CHANGE if waiting else ConflictKind.READERS_DISAGREE if disagree else None
-    is_answered = bool(live or released)
-    state = LineState.CONFLICTING if conflict else LineState.SETTLED if is_answered else LineState.UNANSWERED
+    answers = live or [claim for claim in released if claim.id not in ended and not bearing_of(claim)]
+    has_ended = any(claim.id in ended for claim in in_use + released) or (bool(ended) and len(ended) == len(places))
+    state = LineState.CONFLICTING if conflict else _state(answers, asides, has_ended=has_ended)
     values = set() if is_many else {claim.value_key for claim in live}
     queued = {c.id for c in held if c.id not in ended and (not c.is_quiet or values - {c.value_key})}
+    references = [claim for claim in claims if claim.standing == Standing.RELEASED]
+    has_reference = any(not weight.ended_at for weight in weigh(references).values())
     return Settlement(state, conflict, places, weights, queued, has_reference)
+
+
+def _can_be_rewritten(claim: Evidence) -> bool:
+    return claim.is_quiet or not claim.backings[0].first.step
+
+
+def _state(answers: list[Evidence], asides: list[Evidence], *, has_ended: bool) -> LineState:
+    modes = {last_sighting(claim.backings).mode for claim in answers}
+    if None in modes:
+        return LineState.SETTLED
+    if modes:
+        return LineState.OPEN if Mode.OWED in modes else LineState.DONE if Mode.DONE in modes else LineState.ENDED
+    is_over = all(bearing_of(claim) == Bearing.ENDING for claim in asides) if asides else has_ended
+    return LineState.ENDED if is_over else LineState.UNANSWERED
 
 
 def _oldest_first(claim: Evidence) -> tuple[object, ...]:
@@ -114,7 +134,7 @@ def _rank(live: list[Evidence], weights: dict[UUID, Weight], nature: Nature) -> 
     once_behind = {backing.source for backing in weights[leader.id].stretch}
     for rival in rivals:
         weight = weights[rival.id]
-        is_linked = any(backing.source in once_behind for backing in weight.behind)
+        is_linked = any(b.source in once_behind or b.last.replaces == ANY_VALUE for b in weight.behind)
         if is_linked and weight.since > weights[leader.id].since:
             return [rival, *(claim for claim in newest_first if claim is not rival)], True
     return [leader, *rivals], False

@@ -48,6 +48,8 @@ class Bearing(StrEnum):
     PART = "part"
     NEIGHBOUR = "neighbour"
     ASIDE = "aside"
+    DENIAL = "denial"  # says what the value is not
+    ENDING = "ending"  # says what it is no longer
 
 
 class Mode(StrEnum):

@@ -8,8 +8,8 @@ from datetime import datetime
 from itertools import pairwise
 from uuid import UUID
 
-from claims.rules.evidence import Backing, Evidence, Moment
-from claims.rules.states import Listing
+from claims.rules.evidence import ANY_VALUE, Backing, Evidence, Moment, Sighting, Voice, last_sighting
+from claims.rules.states import Bearing, Listing
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +40,11 @@ class Weight:
         return max(left) if len(left) == len(self.backings) else None
 
     @property
+    def held_until(self) -> datetime | None:
+        """The same, or the day from which its successor says that it holds."""
+        return max(b.until or b.left.at for b in self.backings if b.left) if self.ended_at else None
+
+    @property
     def independent_sources(self) -> int:
         return sum(backing.is_independent for backing in self.behind)
 
@@ -52,13 +57,65 @@ class Weight:
 
 def weigh(claims: Sequence[Evidence]) -> dict[UUID, Weight]:
     """Goes by when each thing was said, not by when it arrived."""
-    words: dict[str, set[Moment]] = defaultdict(set)
+    words: dict[Voice, set[Moment]] = defaultdict(set)
     for claim in claims:
         for backing in claim.backings:
             if backing.last.listing != Listing.PART:
-                words[backing.source] |= {backing.first, backing.since, backing.last.moment}
-    in_order = {source: sorted(moments) for source, moments in words.items()}
-    return {c.id: Weight([_with_left(b, in_order.get(b.source, [])) for b in c.backings]) for c in claims}
+                words[backing.last.voice] |= {backing.first, backing.since, backing.last.moment}
+    in_order = {voice: sorted(moments) for voice, moments in words.items()}
+    weights = {c.id: Weight([_with_left(b, in_order.get(b.last.voice, [])) for b in c.backings]) for c in claims}
+    if any(backing.last.replaces for claim in claims for backing in claim.backings):
+        weights |= _replaced(claims, weights)
+    return weights
+
+
+def successors(claims: Sequence[Evidence]) -> dict[UUID, UUID]:
+    """For each claim that has ended, the one that was said in its place, if there is one."""
+    said: dict[object, UUID] = {}
+    for claim in claims:
+        for backing in claim.backings:
+            for moment in (backing.first, backing.since, backing.last.moment):
+                if backing.last.listing != Listing.PART or backing.last.replaces == ANY_VALUE:
+                    said.setdefault((claim.standing, moment), claim.id)
+                said[claim.standing, moment, backing.last.replaces] = claim.id
+    found = {}
+    for claim in (each for each in claims if Weight(list(each.backings)).ended_at):
+        left = max(backing.left for backing in claim.backings if backing.left)
+        if successor := said.get((claim.standing, left, claim.value_key)) or said.get((claim.standing, left)):
+            found[claim.id] = successor
+    return found
+
+
+def _replaced(claims: Sequence[Evidence], weights: dict[UUID, Weight]) -> dict[UUID, Weight]:
+    """A later word that says it replaces a value ends it, whoever said it, unless that value is established."""
+    endings: dict[str, list[Sighting]] = defaultdict(list)
+    for claim in claims:
+        for seen in (backing.last for backing in claim.backings):
+            if seen.replaces:
+                endings[seen.replaces].append(seen)
+            if seen.bearing == Bearing.ANSWER:
+                endings[f"not {claim.value_key}"].append(seen)
+    found = {}
+    for claim in claims:
+        last, weight = last_sighting(claim.backings), weights[claim.id]
+        later = [seen for key in _ended_under(claim, last) for seen in endings[key] if seen.moment > last.moment]
+        if later and not weight.is_established:
+            first = min(later, key=lambda seen: seen.moment)
+            found[claim.id] = Weight([_ended_by(backing, first) for backing in weight.backings])
+    return found
+
+
+def _ended_under(claim: Evidence, last: Sighting) -> tuple[str, ...]:
+    """An answer ends when it is replaced, and a denial when what it denied is said again."""
+    if last.bearing in (Bearing.DENIAL, Bearing.ENDING):
+        return (f"not {last.replaces}",)
+    return () if last.bearing else (ANY_VALUE, claim.value_key)
+
+
+def _ended_by(backing: Backing, seen: Sighting) -> Backing:
+    if backing.left and backing.left < seen.moment:
+        return backing
+    return replace(backing, left=seen.moment, until=seen.effective_at)
 
 
 def _with_left(backing: Backing, words: list[Moment]) -> Backing:

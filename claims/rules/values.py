@@ -8,6 +8,7 @@ from typing import Any
 
 from claims.rules import times
 from documents.wording import vocabulary
+from hyperstruck.ids import digest
 
 Scalar = str | int | float | bool
 LONGEST_VALUE = 2000
@@ -70,6 +71,11 @@ def as_text(text: str, *, kind: str = "text") -> Value:
 def absent(text: str, *, of: Value | None = None) -> Value:
     """That there is no value ("none"), or no longer the one given ("no longer Tuesday")."""
     return Value({"type": "none", "text": text}, f"none:{of.key if of else ''}")
+
+
+def key_digest(key: str) -> str:
+    """A value's key as it is stored."""
+    return digest(key)[:32]
 
 
 def written(shown: dict[str, Any]) -> str:

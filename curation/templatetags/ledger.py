@@ -14,6 +14,8 @@ register.filter("exposed", display.exposed)
 # Each state has one word, one colour and one icon.
 _BADGES = {
     "settled": ("Settled", "good", "M3 8.5l3.5 3.5L13 4.5"),
+    "open": ("Open", "ask", "M8 1.5a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13zM8 4.5V8l2.5 1.5"),
+    "done": ("Done", "good", "M2.5 2.5h11v11h-11zM5 8.2l2 2 4-4.4"),
     "released": ("Released", "good", "M3.5 7.5h9v6h-9zM5.5 7.5V5a2.5 2.5 0 0 1 4.9-.7"),
     "held": ("Held", "wait", "M5.5 3.5v9M10.5 3.5v9"),
     "conflicting": ("Conflicting", "stop", "M8 14V9L3 3.5M8 9l5-5.5M3 7V3.5h3.5M13 7V3.5H9.5"),

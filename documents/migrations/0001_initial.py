@@ -4,6 +4,8 @@ import django.contrib.postgres.fields
 import django.db.models.deletion
 import pgtrigger.compiler
 import pgtrigger.migrations
+import pgvector.django.halfvec
+import pgvector.django.indexes
 from django.db import migrations, models
 
 import hyperstruck.policies
@@ -27,6 +29,11 @@ class Migration(migrations.Migration):
                 ("title", models.CharField()),
                 ("head_version", models.CharField()),
                 ("created_at", models.DateTimeField()),
+                ("latest_version", models.CharField(default="")),
+                ("file_name", models.CharField(default="")),
+                ("channel", models.CharField(default="")),
+                ("occurred_at", models.DateTimeField(null=True)),
+                ("is_reachable", models.BooleanField(default=False)),
                 (
                     "agent",
                     models.ForeignKey(
@@ -35,6 +42,16 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="+",
                         to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "job",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="hyperstruck.job",
                     ),
                 ),
                 (
@@ -72,6 +89,7 @@ class Migration(migrations.Migration):
                         db_constraint=False,
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
                         to="documents.document",
                     ),
                 ),
@@ -86,6 +104,18 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.AddField(
+            model_name="document",
+            name="text",
+            field=models.ForeignKey(
+                db_constraint=False,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="documents.text",
+            ),
         ),
         migrations.CreateModel(
             name="Unit",
@@ -103,6 +133,13 @@ class Migration(migrations.Migration):
                         size=None,
                     ),
                 ),
+                (
+                    "headings",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.IntegerField(), default=list, size=None
+                    ),
+                ),
+                ("passage_id", models.UUIDField(null=True)),
                 (
                     "agent",
                     models.ForeignKey(
@@ -135,6 +172,59 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="SupportEdge",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("unit_index", models.IntegerField()),
+                ("record_kind", models.CharField()),
+                ("record_id", models.UUIDField()),
+                ("start", models.IntegerField()),
+                ("end", models.IntegerField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+                (
+                    "text",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="documents.text",
+                    ),
+                ),
+                (
+                    "unit",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="documents.unit",
+                    ),
+                ),
+            ],
+            options={
+                "db_table": "record_support_edges",
+            },
+        ),
+        migrations.CreateModel(
             name="Version",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
@@ -144,6 +234,23 @@ class Migration(migrations.Migration):
                 ("channel", models.CharField()),
                 ("source", models.CharField()),
                 ("created_at", models.DateTimeField()),
+                ("document_type", models.CharField(default="tool_result")),
+                (
+                    "relation",
+                    models.CharField(choices=[("amends", "Amends"), ("replaces", "Replaces")], default="amends"),
+                ),
+                (
+                    "complete_scopes",
+                    django.contrib.postgres.fields.ArrayField(base_field=models.CharField(), default=list, size=None),
+                ),
+                ("previous_version", models.CharField(default="")),
+                ("is_reachable", models.BooleanField(default=False)),
+                ("keeps_original", models.BooleanField(default=True)),
+                (
+                    "unread",
+                    django.contrib.postgres.fields.ArrayField(base_field=models.CharField(), default=list, size=None),
+                ),
+                ("notes_sha256", models.CharField(default="")),
                 (
                     "agent",
                     models.ForeignKey(
@@ -184,27 +291,87 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.AddConstraint(
+        migrations.AddField(
             model_name="document",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="agent_id", name="document_agent", owner="organization_id", table="hyperstruck_agent"
+            name="head",
+            field=models.ForeignKey(
+                db_constraint=False,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="documents.version",
             ),
         ),
-        migrations.AddConstraint(
-            model_name="document",
-            constraint=models.UniqueConstraint(fields=("id", "agent"), name="document_in_agent"),
+        migrations.CreateModel(
+            name="Passage",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("embedding", pgvector.django.halfvec.HalfVectorField(dimensions=384, null=True)),
+                ("is_current", models.BooleanField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "document",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="documents.document",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["document"], name="passages_of_document"),
+                    models.Index(condition=models.Q(("is_current", True)), fields=["agent"], name="passages_current"),
+                    pgvector.django.indexes.HnswIndex(
+                        condition=models.Q(("is_current", True)),
+                        fields=["embedding"],
+                        name="passages_by_meaning",
+                        opclasses=["halfvec_cosine_ops"],
+                    ),
+                ],
+                "constraints": [
+                    hyperstruck.policies.CompositeKey(
+                        column="agent_id", name="passage_agent", owner="organization_id", table="hyperstruck_agent"
+                    ),
+                    hyperstruck.policies.CompositeKey(
+                        column="document_id", name="passage_document", owner="agent_id", table="documents_document"
+                    ),
+                ],
+            },
         ),
         pgtrigger.migrations.AddTrigger(
-            model_name="document",
+            model_name="passage",
             trigger=pgtrigger.compiler.Trigger(
                 name="only_erasure_deletes",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
                     condition="WHEN (current_setting('rls.purpose', true) IS DISTINCT FROM 'erase')",
                     func="RAISE EXCEPTION 'pgtrigger: Cannot delete rows from % table', TG_TABLE_NAME;",
-                    hash="caf782cb133c33f72dbfcd2378ed7bdcc17bf6fd",
+                    hash="dcb3e08c516c6347841fa86da17e3baf66b8f7c9",
                     operation="DELETE",
-                    pgid="pgtrigger_only_erasure_deletes_dee48",
-                    table="documents_document",
+                    pgid="pgtrigger_only_erasure_deletes_7c51f",
+                    table="documents_passage",
                     when="BEFORE",
                 ),
             ),
@@ -212,6 +379,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="text",
             index=models.Index(fields=["document"], name="texts_of_document"),
+        ),
+        migrations.AddIndex(
+            model_name="text",
+            index=models.Index(fields=["sha256"], name="texts_by_content"),
         ),
         migrations.AddConstraint(
             model_name="text",
@@ -262,6 +433,14 @@ class Migration(migrations.Migration):
             model_name="unit",
             index=models.Index(fields=["text", "index"], name="units_of_text"),
         ),
+        migrations.AddIndex(
+            model_name="unit",
+            index=models.Index(
+                condition=models.Q(("passage_id__isnull", False)),
+                fields=["passage_id", "text"],
+                name="units_of_passage",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="unit",
             constraint=hyperstruck.policies.CompositeKey(
@@ -303,6 +482,55 @@ class Migration(migrations.Migration):
                     operation="DELETE",
                     pgid="pgtrigger_only_erasure_deletes_582cd",
                     table="documents_unit",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="supportedge",
+            index=models.Index(
+                fields=["text", "unit_index", "id"],
+                include=("record_kind", "record_id", "start", "end", "organization", "agent", "end_user"),
+                name="edges_from_unit",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="supportedge",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="agent_id", name="edge_agent", owner="organization_id", table="hyperstruck_agent"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="supportedge",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="unit_id", name="edge_unit", owner="agent_id", table="documents_unit"
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="supportedge",
+            trigger=pgtrigger.compiler.Trigger(
+                name="append_only",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="RAISE EXCEPTION 'pgtrigger: Cannot update rows from % table', TG_TABLE_NAME;",
+                    hash="da8cbd5e4215521e930c45b634e7a30b368dfd33",
+                    operation="UPDATE",
+                    pgid="pgtrigger_append_only_72d0c",
+                    table="record_support_edges",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="supportedge",
+            trigger=pgtrigger.compiler.Trigger(
+                name="only_erasure_deletes",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    condition="WHEN (current_setting('rls.purpose', true) IS DISTINCT FROM 'erase')",
+                    func="RAISE EXCEPTION 'pgtrigger: Cannot delete rows from % table', TG_TABLE_NAME;",
+                    hash="a06fc09b084de5453425eba4dbf4297ac8d2c3ca",
+                    operation="DELETE",
+                    pgid="pgtrigger_only_erasure_deletes_f172f",
+                    table="record_support_edges",
                     when="BEFORE",
                 ),
             ),
@@ -354,6 +582,37 @@ class Migration(migrations.Migration):
                     operation="DELETE",
                     pgid="pgtrigger_only_erasure_deletes_0edaa",
                     table="documents_version",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="document",
+            index=models.Index(
+                condition=models.Q(("job__isnull", False)), fields=["agent", "created_at", "id"], name="uploads_by_age"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="document",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="agent_id", name="document_agent", owner="organization_id", table="hyperstruck_agent"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="document",
+            constraint=models.UniqueConstraint(fields=("id", "agent"), name="document_in_agent"),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="document",
+            trigger=pgtrigger.compiler.Trigger(
+                name="only_erasure_deletes",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    condition="WHEN (current_setting('rls.purpose', true) IS DISTINCT FROM 'erase')",
+                    func="RAISE EXCEPTION 'pgtrigger: Cannot delete rows from % table', TG_TABLE_NAME;",
+                    hash="caf782cb133c33f72dbfcd2378ed7bdcc17bf6fd",
+                    operation="DELETE",
+                    pgid="pgtrigger_only_erasure_deletes_dee48",
+                    table="documents_document",
                     when="BEFORE",
                 ),
             ),

@@ -15,7 +15,7 @@ from ninja.parser import Parser
 
 from hyperstruck import jsontext
 from hyperstruck.api.callers import KeyOrSession, require_known_caller
-from hyperstruck.errors import Refusal, Unauthenticated
+from hyperstruck.errors import BadRequest, Refusal, TooLarge, Unauthenticated
 
 logger = logging.getLogger(__name__)
 
@@ -29,6 +29,8 @@ def refuse(request: HttpRequest, refusal: Any) -> HttpResponse:
         response = reply({"detail": str(refusal)}, 401)
         response["WWW-Authenticate"] = "Bearer"
         return response
+    if isinstance(refusal, BadRequest | TooLarge):
+        return reply({"detail": str(refusal)}, refusal.status)
     return reply({"detail": {"code": refusal.code, "message": str(refusal)}}, refusal.status)
 
 

@@ -98,6 +98,7 @@ class Migration(migrations.Migration):
                             ("running", "Running"),
                             ("finished", "Finished"),
                             ("failed", "Failed"),
+                            ("refused", "Refused"),
                         ],
                         default="queued",
                     ),

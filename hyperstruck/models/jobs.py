@@ -15,7 +15,11 @@ class Job(models.Model):
         QUEUED = "queued"
         RUNNING = "running"
         FINISHED = "finished"
-        FAILED = "failed"
+        FAILED = "failed"  # it can be retried
+        REFUSED = "refused"  # its input cannot be read, and is not kept
+
+    UNSUCCESSFUL = (State.FAILED, State.REFUSED)
+    WAITING = (State.QUEUED, State.RUNNING)
 
     id = models.UUIDField(primary_key=True, default=uuid4)
     organization_id = models.UUIDField()

@@ -17,6 +17,8 @@ EVIDENCE = [
     "claims_support",
     "claims_decision",
     "claims_offer",
+    "claims_retirement",
+    "record_support_edges",
     "documents_text",
     "documents_unit",
     "documents_version",
@@ -28,6 +30,11 @@ def fill(agent, curator, user_id=None):
     agent.run(*steps, user_id=user_id)
     curator.release_all()
     agent.run(web({"fax": "withheld"}), user_id=user_id)
+    item = {"id": "1", "source_ref": "notes", "channel": "document_store", "content": "Company: Norwell\nDock: 4"}
+    agent.distill(item, user_id=user_id)
+    query = f"?user_id={user_id}" if user_id else ""
+    agent.put(f"notes{query}", "Company: Norwell\nGate: 2", relation="replaces", complete_scopes="Norwell")
+    agent.work()
     agent.resolve(ASHGROVE, user_id=user_id)
     agent.report(user_id=user_id)
 
@@ -92,9 +99,9 @@ def test_each_purpose_sees_only_its_claims(agent, filled):
             supports = len(fetch("SELECT 1 FROM claims_support"))
         return [word for word in ('""number"": 5000', "Leeds", "withheld", "fax") if word in rows], supports
 
-    assert seen("steer") == ([], 1)
-    assert seen("read") == (['""number"": 5000', "Leeds"], 3)
-    assert seen("curate") == (['""number"": 5000', "Leeds", "withheld", "fax"], 4)
+    assert seen("steer") == ([], 3)
+    assert seen("read") == (['""number"": 5000', "Leeds"], 5)
+    assert seen("curate") == (['""number"": 5000', "Leeds", "withheld", "fax"], 6)
 
 
 def test_rows_cannot_be_written_into_or_pointed_at_another_scope(org, agent, filled):
@@ -128,7 +135,7 @@ def test_an_erasure_alone_may_delete_and_still_may_not_update(agent, filled):
         refused("DELETE FROM claims_claim", because="Cannot delete")
     with agent.scope("erase"):
         refused("UPDATE claims_support SET step = 9", because="Cannot update")
-        assert len(fetch("DELETE FROM claims_support RETURNING 1")) == 4
+        assert len(fetch("DELETE FROM claims_support RETURNING 1")) == 6
 
 
 @pytest.mark.parametrize("purpose", ["curate", "ingest", "erase"])

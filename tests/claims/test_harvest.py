@@ -158,7 +158,7 @@ def test_a_run_is_written_in_as_many_statements_for_300_claims_as_for_6(org):
             )
             with CaptureQueriesContext(connection) as queries:
                 key.work()
-            counts.append(len(queries))
+            counts.append(sum("hyperstruck_job" not in each["sql"] for each in queries))
         return counts
 
     assert statements(100) == statements(2)

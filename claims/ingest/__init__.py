@@ -1,0 +1,1 @@
+"""Reads uploaded documents into claims, a version at a time."""

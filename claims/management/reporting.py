@@ -1,0 +1,33 @@
+"""What the commands that read documents print."""
+
+from collections import Counter
+
+from django.core.management import CommandError
+
+from claims.models import Run
+from documents.models import Version
+from hyperstruck import jobs
+from hyperstruck.models import Job
+from hyperstruck.scope import scoped
+
+
+def outcome_of(job: Job, success: str) -> tuple[str, str]:
+    """One word to count by, and the rest of the line."""
+    if job.state != Job.State.FINISHED:
+        return "waiting" if job.state in Job.WAITING else "failed", f". {job.reason}"
+    with scoped(jobs.scope_of(job)):
+        run = Run.objects.get(id=job.id)
+        unread = Version.objects.filter(id=job.id).values_list("unread", flat=True).first() or []
+    counts = {"in use": run.claim_count, "held": run.held_count, "retired": run.retired_count}
+    said = ", ".join(f"{count:,} {word}" for word, count in counts.items() if count) or "none new"
+    return success, f". Claims: {said}." + "".join(f" {note}" for note in unread)
+
+
+def summed_up(outcomes: Counter[str]) -> str:
+    """Raises if anything is left to do, so that the command's exit status says so."""
+    line = ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes.items()) or "There are no documents"
+    if outcomes["waiting"]:
+        raise CommandError(f"{line}. What waits is stored, and `hyperstruck up` will read it.")
+    if outcomes["failed"]:
+        raise CommandError(f"{line}.")
+    return f"{line}."

@@ -1,0 +1,67 @@
+"""Makes an upload that has been read its document's current version."""
+
+from documents import blobs
+from documents.models import Document, Version
+from documents.texts import Edition
+from documents.uploads import Upload, harmless
+from hyperstruck.errors import Outage, Refusal
+from hyperstruck.models import Job
+from hyperstruck.rows import insert
+from hyperstruck.scope import Scope
+
+
+def require_turn(document: Document, upload: Upload, job: Job) -> None:
+    """Versions are read in the order in which they came, also when one of them is put off or retried."""
+    if upload.follows and Job.objects.filter(id=upload.follows, state__in=Job.WAITING).exists():
+        raise Outage("It waits for the version before it.")
+    if document.head and document.head.created_at > job.accepted_at:
+        raise Refusal("A later version has been read since.")
+
+
+def add_version(
+    scope: Scope,
+    job: Job,
+    edition: Edition,
+    upload: Upload,
+    content: bytes,
+    *,
+    source: str,
+    is_reachable: bool,
+    keeps_original: bool,
+    unread: list[str],
+    notes: bytes,
+) -> None:
+    """`upload` is scanned, and the edition is stored."""
+    document = edition.document
+    version = Version(
+        id=job.id,
+        document_id=document.id,
+        text_id=edition.id,
+        sha256=upload.version,
+        size_bytes=len(content),
+        channel=upload.shown_channel,
+        source=source,
+        created_at=job.accepted_at,
+        document_type=upload.document_type,
+        relation=upload.relation.value,
+        complete_scopes=upload.complete_scopes,
+        previous_version=document.head_version,
+        is_reachable=is_reachable,
+        keeps_original=keeps_original,
+        unread=unread,
+        notes_sha256=blobs.sha256_of(notes),
+        **scope.owner,
+    )
+    insert([version])
+    kept = [edition.outline.text.encode(), notes, *([content] if keeps_original else [])]
+    blobs.write(document.id, *kept, is_new=not document.head_id)
+    declared = {"title": harmless(upload.title), "file_name": harmless(upload.file_name)}
+    Document.objects.filter(id=document.id).update(
+        head_id=version.id,
+        head_version=version.sha256,
+        text_id=edition.id,
+        kind=upload.document_type,
+        channel=version.channel,
+        is_reachable=is_reachable,
+        **{name: value for name, value in (declared | {"occurred_at": upload.occurred_at}).items() if value},
+    )
