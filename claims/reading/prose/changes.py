@@ -54,7 +54,7 @@ def read_change(clause: Clause) -> list[Fact]:
         return []
     fact.is_change, fact.old, fact.case = True, _old(clause, value), fact.case or case_in(tail, value)
     fact.is_one_of_several = fact.wording == "uses"
-    return [fact]
+    return [] if fact.old and fact.old.text == value.text else [fact]  # "from month to month"
 
 
 def _by_how_much(clause: Clause, changed: Phrase) -> list[Fact]:

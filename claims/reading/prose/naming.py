@@ -47,6 +47,10 @@ def with_names(words: list[Word], is_common: IsCommon, *, opens_at: int = 0) -> 
         before = nth(words, at - 1).lower
         is_first = not at or before in (":", '"', "“", ">", "*", ")", ".") or words[at].start == opens_at
         end = _end_of_run(words, at)
+        if end > at and words[at].lower not in _NEVER_BEGINS and _is_defined_term(words[at:end], is_common):
+            found += words[at:end]
+            at = end
+            continue
         if end == at or not _is_name(words[at:end], words[end : end + 2], is_common, is_first=is_first):
             found.append(words[at])
             at += 1
@@ -113,8 +117,6 @@ def _is_name(run: list[Word], after: list[Word], is_common: IsCommon, *, is_firs
     if first in _ACRONYMS:
         return len(run) > 1 and run[1].lower not in _ACRONYMS
     if is_first and first in _NEVER_BEGINS and not (run[0].text.isupper() and len(run) > 1 < len(first)):
-        return False
-    if _is_defined_term(run, is_common):
         return False
     if not is_first or not first or (run[0].text.isupper() and len(first) > 1):
         return True

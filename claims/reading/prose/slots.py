@@ -110,7 +110,7 @@ def _is_sound(about: Phrase, clause: Clause, sense: Sense, slot: _Slot) -> bool:
     if any(is_empty(value.text) or value.text.lower() in PARTIES | ANYONE | {"point"} for value in slot.values):
         return False
     # "Will provide support" is a contract's promise, and "may offer" a reservation. Neither says what is offered.
-    if "+" in sense.marks and re.search(r"\b(?:will|may|shall|would)\b(?! no)", clause.helpers):
+    if "+" in sense.marks and re.search(r"\b(?:will|may|shall|would|agrees? to)\b(?! not$)", clause.helpers):
         return False
     if slot.kind == Kind.NAME:
         is_particular = about.owner or about.article or (about.words and "+" not in sense.marks)
