@@ -81,11 +81,13 @@ class Client:
         self._connection, self._used_at = http.client.HTTPConnection("127.0.0.1", port, timeout=120), 0.0
 
     def send(self, path: str, body: object = None) -> bytes:
+        content = None if body is None else json.dumps(body).encode()
+        return self.request("POST" if content else "GET", path, content, {"Content-Type": "application/json"})
+
+    def request(self, method: str, path: str, content: bytes | None, headers: Mapping[str, str]) -> bytes:
         if time.monotonic() - self._used_at > 10:
             self._connection.close()  # the server may have closed it
-        headers = {"Authorization": f"Bearer {self.key}", "Content-Type": "application/json"}
-        content = None if body is None else json.dumps(body).encode()
-        self._connection.request("POST" if content else "GET", path, content, headers)
+        self._connection.request(method, path, content, {"Authorization": f"Bearer {self.key}", **headers})
         response = self._connection.getresponse()
         answer, self._used_at = response.read(), time.monotonic()
         if response.status >= 300:
@@ -107,6 +109,15 @@ class Client:
 
     def observe(self, episode: object) -> None:
         self.send("/observe", {"agent_name": self.agent, "episode": episode})
+
+    def upload(self, path: str, content: bytes, headers: Mapping[str, str] | None = None) -> Any:
+        """Returns the document once it has been read."""
+        self.request("PUT", path, content, headers or {})
+        while (document := self.ask(path))["state"] != "ready":
+            if document["reason"]:
+                raise RuntimeError(f"{path} was not read: {document['reason']}")
+            time.sleep(0.02)
+        return document
 
     def wait_for(self, run_id: str, seconds: float = 1800) -> Any:
         deadline = time.monotonic() + seconds

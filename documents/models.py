@@ -78,7 +78,7 @@ class Version(AgentRow):
     complete_scopes = ArrayField(models.CharField(), default=list)
     previous_version = models.CharField(default="")
     is_reachable = models.BooleanField(default=False)
-    keeps_original = models.BooleanField(default=True)  # not if the scan found anything in it
+    keeps_original = models.BooleanField(default=True)  # not if the scan found anything, or missed a part
     unread = ArrayField(models.CharField(), default=list)  # in our words, each part that was not read
     notes_sha256 = models.CharField(default="")  # a blob in which its reader noted how it was read
 

@@ -78,7 +78,7 @@ def read_upload(*, scope: Scope, job: Job, payload: bytes) -> None:
         content,
         source=notes.origin.source,
         is_reachable=notes.is_reachable,
-        keeps_original=not scanned.dropped,
+        keeps_original=not (scanned.dropped or scanned.unread),
         unread=unread,
         notes=notes.model_dump_json().encode(),
     )

@@ -46,7 +46,8 @@ SELECT kind, id, parent, CASE kind
     WHEN 'unit' THEN (SELECT json_build_array(sha256, segmenter_version, index, 0, "end" - start)
                       FROM documents_unit unit JOIN documents_text text ON text.id = text_id WHERE unit.id = links.id)
     WHEN 'claim' THEN (SELECT json_build_object('line', line, 'entity_id', entity_id, 'attribute', attribute,
-                                                'value', value, 'standing', standing, 'ended_at', ended_at)
+                                                'subject', subject ->> 'name', 'qualifiers', qualifiers, 'value', value,
+                                                'standing', standing, 'ended_at', ended_at)
                        FROM claims_claim WHERE id = links.id)
     ELSE (SELECT json_build_object('run_id', NULLIF(label, '')) FROM claims_run WHERE id = links.id) END
 FROM links

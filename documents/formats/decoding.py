@@ -1,28 +1,25 @@
 """Bytes into text."""
 
-import codecs
 import re
 
+import chardet
 import webencodings
-from charset_normalizer import from_bytes
 
 from documents.formats.errors import Unreadable
 
 # What people's software saves. Given every code page, a short Western text is often taken for a rare one.
-# Without "ascii" the library does not favour UTF-8, and misreads a "€".
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "cp932"]
+_ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1251 cp932 gb18030 cp949"
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _NOT_TEXT = re.compile(r"[\x00\x1a]|\x1b\[[\d;]{0,20}m")  # padding, and a terminal's colours
 _SAMPLE = 100_000
 
 
 def decode(content: bytes, declared: str | None = None) -> str:
-    """`declared` is the charset that the format itself names, as a byte-order mark also does."""
-    declared = "utf-8" if content.startswith(codecs.BOM_UTF8) else declared
+    """`declared` is the charset that the format itself names."""
     if declared and webencodings.lookup(declared):
         text: str = webencodings.decode(content, declared)[0]
-    elif (best := from_bytes(content, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()) is not None:
-        text = str(best)
+    elif found := chardet.detect(content, max_bytes=len(content), include_encodings=_ENCODINGS.split())["encoding"]:
+        text = content.decode(found, errors="replace")
     else:
         raise Unreadable("The file is binary, or text in an unknown encoding. Save it as UTF-8, or set the type.")
     sample = text[:_SAMPLE]

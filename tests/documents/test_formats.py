@@ -77,6 +77,8 @@ def test_a_plain_sentence_gives_itself(sentence, document_type):
 @pytest.mark.parametrize(
     ("encoding", "words"),
     [
+        *((encoding, "The fee is €5.") for encoding in ("utf-8", "cp1252", "utf-16-le")),
+        ("cp1251", "Компания Ромашка находится в Москве."),
         *((encoding, "Müller’s fee is €100 a café visit.") for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252")),
         ("shift_jis", "支払条件は三十日です。"),
     ],
