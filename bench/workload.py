@@ -54,6 +54,21 @@ def episode(run_id: str, looked_up: list[Firm]) -> dict[str, Any]:
     return {"run_id": run_id, "goal": "Review suppliers", "steps": steps, "outcome": {"is_success": True}}
 
 
+def prose(firm: Firm) -> str:
+    name, facts = firm
+    forms = ("{name}'s {words} is {value}.", "The {words} of {name} is {value}.", "Its {words} is {value}.")
+    said = (
+        forms[at % 3].format(name=name, words=field.replace("_", " "), value=value)
+        for at, (field, value) in enumerate(facts.items())
+    )
+    return f"## {name}\n\n{' '.join(said)}"
+
+
+def table(known: list[Firm]) -> str:
+    rows = [["Supplier", *_ASKED_AS], *([name, *facts.values()] for name, facts in known)]
+    return "\n".join(";".join(map(str, row)) for row in rows)
+
+
 def questions(known: list[Firm], count: int, seed: int) -> Iterator[tuple[str, str, str]]:
     """The question, the firm and the attribute. None is asked twice, and half only imply the attribute."""
     random = Random(seed)

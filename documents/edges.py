@@ -16,7 +16,8 @@ _EDGES = """
 SELECT {columns} FROM documents_text text, LATERAL (
     SELECT id, unit_index, record_id, start, "end" FROM record_support_edges edge
     WHERE text_id = text.id AND unit_index BETWEEN %(first)s AND %(last)s AND record_kind = %(kind)s {where}) edge
-WHERE text.document_id = %(document)s AND text.sha256 = COALESCE(%(sha256)s, text.sha256) {then}
+WHERE text.document_id = %(document)s AND text.sha256 = COALESCE(%(sha256)s, text.sha256)
+AND segmenter_version = COALESCE(%(segmenter)s, segmenter_version) {then}
 """
 _COLUMNS = 'record_id::text, sha256, segmenter_version, unit_index, start, "end", text.id::text, edge.id::text'
 _PAGE = """AND (unit_index, id) > (CASE text.id WHEN %(text)s THEN %(unit)s ELSE -1 END, %(edge)s::uuid)
@@ -38,10 +39,18 @@ class Cited:
     record_kind: str
     text_sha256: str | None = None
     unit_index: int | None = None
+    segmenter_version: str | None = None
     seen_in: str = ""  # a table whose policies say which of these records the caller may know of
 
     def count(self) -> int:
         return int(fetch(_EDGES.format(columns="count(*)", where=self._visible, then=""), self._params)[0][0])
+
+    def record_ids(self) -> list[str]:
+        """All of them, as one string from the database, which costs far less than a row for each."""
+        ((found,),) = fetch(
+            _EDGES.format(columns="array_agg(record_id)::text", where=self._visible, then=""), self._params
+        )
+        return found[1:-1].split(",") if found else []
 
     def page(self, *, after: tuple[str, int, str] | None, limit: int) -> list[Citing]:
         sql = _EDGES.format(
@@ -61,7 +70,7 @@ class Cited:
     def _params(self) -> dict[str, object]:
         first, last = (0, _LAST_UNIT) if self.unit_index is None else (self.unit_index, self.unit_index)
         params = {"document": self.document_id, "sha256": self.text_sha256, "kind": self.record_kind}
-        return params | {"first": first, "last": last}
+        return params | {"segmenter": self.segmenter_version, "first": first, "last": last}
 
 
 def add_edges(scope: Scope, record_kind: str, citing: Iterable[tuple[UUID, UUID, Citation]]) -> None:

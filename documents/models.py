@@ -10,6 +10,7 @@ from hyperstruck.models import AgentRow, Job
 from hyperstruck.policies import COMPOSITE, Policy, tenant_keys
 
 _POLICIES = [*policies.TENANT, Policy("never_steers", f"{policies.PURPOSE} <> 'steer'")]
+_FOR_MANY_ROWS = [policy.read_once() for policy in _POLICIES]
 TOOL_RESULT = "tool_result"
 
 
@@ -116,7 +117,7 @@ class Passage(AgentRow):
     is_current = models.BooleanField()
 
     class Meta:
-        rls_policies = _POLICIES
+        rls_policies = _FOR_MANY_ROWS
         triggers = [policies.only_erasure_deletes()]
         constraints = tenant_keys("passage", document="documents_document")
         indexes = [
@@ -144,14 +145,14 @@ class SupportEdge(AgentRow):
 
     class Meta:
         db_table = "record_support_edges"
-        rls_policies = _POLICIES
+        rls_policies = _FOR_MANY_ROWS
         triggers = policies.append_only()
         constraints = tenant_keys("edge", unit="documents_unit")
         indexes = [
             # It also holds what the policies read, so that the reverse query never visits the table.
             models.Index(
                 fields=["text", "unit_index", "id"],
-                include=["record_kind", "record_id", "start", "end", "organization", "agent", "end_user"],
+                include=["record_id", "organization", "agent", "start", "end", "end_user", "record_kind"],
                 name="edges_from_unit",
             )
         ]

@@ -1,5 +1,6 @@
 """The row-level security policies, triggers and keys from which each tenant table is guarded."""
 
+import re
 from typing import Any
 
 import pgtrigger
@@ -14,6 +15,7 @@ def _setting(name: str, cast: str = "text") -> str:
     return f"NULLIF(current_setting('rls.{name}', true), '')::{cast}"
 
 
+_SETTING = re.compile(r"NULLIF\(current_setting\('[\w.]+', true\), ''\)::([\w\[\]]+)")
 PURPOSE = _setting("purpose")
 _END_USER = f"COALESCE({_setting('end_user')}, '')"
 _SAME_ORGANIZATION = f"organization_id = {_setting('organization', 'uuid')}"
@@ -33,12 +35,19 @@ class Policy(CustomPolicy):  # type: ignore[misc]
     def __init__(
         self, name: str, sees: str, *, writes: str | None = None, permissive: bool = False, **options: str
     ) -> None:
-        self.writes = writes
+        self.rule, self.writes = (name, sees, permissive, options), writes
         # The name changes with the rule, so the start-up check notices one that is out of date.
         super().__init__(f"{name}_{digest(sees, writes, options)[:6]}", sees, permissive=permissive, **options)
 
     def get_check_expression(self) -> str | None:
         return self.writes
+
+    def read_once(self) -> "Policy":
+        """Reads the scope once for a statement and not for each row, which pays only where many rows are read."""
+        name, sees, permissive, options = self.rule
+        return Policy(
+            name, _SETTING.sub(r"(SELECT \g<0>)::\1", sees), writes=self.writes, permissive=permissive, **options
+        )
 
 
 ORGANIZATION = Policy("organization", _SAME_ORGANIZATION, permissive=True)

@@ -13,7 +13,7 @@ from documents.catalogue import access_document, documents_named
 from documents.citation import Citation
 from documents.edges import Cited
 from documents.masking import Span, withheld
-from documents.models import SupportEdge, Unit, Version
+from documents.models import Unit, Version
 from documents.quotes import units_by_id, words_of_units
 from hyperstruck.errors import NotFound
 from hyperstruck.purposes import Purpose
@@ -57,11 +57,12 @@ def shown_units(scope: Scope, units: Collection[Unit]) -> dict[UUID, str]:
 
 def _may_read(scope: Scope, unit: Unit, hides_personal: bool) -> bool:
     """If a claim that the caller can read cites it, or it is an ordinary upload's and no held claim does."""
-    citing = SupportEdge.objects.filter(text_id=unit.text_id, unit_index=unit.index).values_list("record_id", flat=True)
-    readable = Claim.objects.filter(id__any=list(citing))
+    text = unit.text
+    citing = Cited(text.document_id, "", RECORD_KIND, text.sha256, unit.index, text.segmenter_version).record_ids()
+    readable = Claim.objects.filter(id__any=list(map(UUID, citing)))
     if (readable.filter(is_personal=False) if hides_personal else readable).exists():
         return True
-    versions = Version.objects.filter(document_id=unit.text.document_id, text__sha256=unit.text.sha256)
+    versions = Version.objects.filter(document_id=text.document_id, text__sha256=text.sha256)
     return bool(unit.passage_id) and versions.filter(is_reachable=False).exists() and not _held_spans(scope, [unit])
 
 

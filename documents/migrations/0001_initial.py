@@ -490,7 +490,7 @@ class Migration(migrations.Migration):
             model_name="supportedge",
             index=models.Index(
                 fields=["text", "unit_index", "id"],
-                include=("record_kind", "record_id", "start", "end", "organization", "agent", "end_user"),
+                include=("record_id", "organization", "agent", "start", "end", "end_user", "record_kind"),
                 name="edges_from_unit",
             ),
         ),
