@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -36,29 +36,14 @@ _STAND_INS = {
 }
 _ENDINGS = (("", ""), ("s", ""), ("es", ""), ("ies", "y"))
 _VERB_ENDINGS = (("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"))
-_ABSTRACT = (
-    "ion",
-    "ment",
-    "ing",
-    "ity",
-    "ness",
-    "ance",
-    "ence",
-    "age",
-    "ure",
-    "ware",
-    "ship",
-    "ics",
-    "cy",
-    "ery",
-    "al",
-)
+_ABSTRACT = tuple(vocabulary("ion ment ing ity ness ance ence age ure ware ship ics cy ery al"))
 _NEWER_WORDS = vocabulary(
     "onboarding offboarding login signup uptime downtime webhook webinar timesheet helpdesk chargeback wifi app"
     " headcount cutoff overtime throughput bandwidth checkout timeout data payroll postcode payout workflow webpage"
     " username dashboard analytics firmware rollout runbook roadmap standup dataset endpoint"
 )
 _BATCH = 128
+_LEMMATIZING = ("attribute_ruler", "lemmatizer")
 
 
 class Parser:
@@ -76,6 +61,8 @@ class Parser:
         plurals = map(_plural, index["noun"])
         self._verbs = frozenset(index["verb"])
         self._dictionary = _NEWER_WORDS.union(nouns, plurals, *others)
+        # Matching spaCy's rules for lemmas against every sentence took a sixth of the reading time.
+        self._lemma_of = lru_cache(maxsize=20_000)(self._lemmatize)
 
     def is_common(self, word: str) -> bool:
         """Whether a lower-case word is an ordinary one, by the lemmatizer's dictionary."""
@@ -85,13 +72,20 @@ class Parser:
         )
 
     def tag(self, sentences: Sequence[list[Word]]) -> None:
-        parsed = self._language.pipe(map(self._doc_of, sentences), batch_size=_BATCH)
+        parsed = self._language.pipe(map(self._doc_of, sentences), batch_size=_BATCH, disable=_LEMMATIZING)
         for words, doc in zip(sentences, parsed, strict=True):
             owners = [word for word in words for _ in _tokens_of(word)]
             for word, token in zip(owners, doc, strict=True):
-                word.tag, word.dep, word.lemma = token.tag_, token.dep_, "" if word.kind else token.lemma_.lower()
+                word.tag, word.dep = token.tag_, token.dep_
+                word.lemma = "" if word.kind else self._lemma_of(token.text, word.tag)
                 if word.dep in ("nsubj", "nsubjpass", "expl"):
                     owners[token.left_edge.i].begins_subject = True
+
+    def _lemmatize(self, text: str, tag: str) -> str:
+        from spacy.tokens import Doc
+
+        ruler, lemmatizer = map(self._language.get_pipe, _LEMMATIZING)
+        return lemmatizer(ruler(Doc(self._language.vocab, [text], tags=[tag])))[0].lemma_.lower()
 
     def _doc_of(self, words: list[Word]) -> "Doc":
         from spacy.tokens import Doc
