@@ -1,6 +1,6 @@
 """An HTML or Word table, which may hold data or only arrange the page."""
 
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from documents.blocks import Block, Heading, Paragraph, Table
 from documents.formats.flow import lines_of, words_in
@@ -13,7 +13,11 @@ _LONGEST_CELL = 1500
 
 
 def box_blocks(rows: list[list[Box]], *, has_header: bool | None, is_layout: bool = False) -> list[Block]:
-    if not is_layout and (has_header or not any(_is_a_page(box) for row in rows for box in row)):
+    has_pages = any(_is_a_page(box) for row in rows for box in row)
+    if len(rows) == 2 and not has_pages and _are_addresses(rows[1]):
+        # "From" and "Bill to", each above its party's lines, which a table's cell would run together.
+        return [Paragraph([*lines_of(top), *lines_of(box)]) for top, box in zip_longest(*rows, fillvalue=Box())]
+    if not is_layout and (has_header or not has_pages):
         grid = [_with_signs([words_in(box) for box in row]) for row in rows]
         if has_header or sum(filled(row) > 1 for row in grid) > 1:
             return table_blocks(_closed_up(grid), has_header=has_header)
@@ -31,6 +35,11 @@ def _is_a_page(box: Box) -> bool:
         return True
     lines = list(lines_of(box))
     return sum(map(len, lines)) > _LONGEST_CELL or any("\t" in line for line in lines)
+
+
+def _are_addresses(row: list[Box]) -> bool:
+    heights = [len(list(lines_of(box))) for box in row if box]
+    return len(heights) > 1 and min(heights) > 1
 
 
 def _is_one_line(row: list[Box]) -> bool:

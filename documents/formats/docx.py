@@ -8,14 +8,13 @@ from documents.blocks import Block, Extracted, Heading, Paragraph, text_of
 from documents.formats import limits
 from documents.formats.archive import open_archive, parse_xml
 from documents.formats.boxes import Box, box_blocks
-from documents.formats.colours import WHITE, Colour
+from documents.formats.colours import WHITE, Colour, from_hex
 from documents.formats.docx_styles import (
     NAMESPACE,
     Node,
     Properties,
     Styles,
     W,
-    colour,
     heading_level,
     is_item,
     is_legible,
@@ -39,7 +38,7 @@ def read(content: bytes) -> Extracted:
         raise Unreadable("The file is an archive with no Word document in it. Set the document type to what it is.")
     reader = _Reader(Styles(next(iter(_parts(archive, "styles")), None)))
     background = documents[0].find(f"{W}background")
-    paper = (None if background is None else colour(background.get(f"{W}color", ""))) or WHITE
+    paper = (None if background is None else from_hex(background.get(f"{W}color", ""))) or WHITE
     body = [
         block for root in documents[:1] + _parts(archive, "footnotes|endnotes") for block in reader.blocks(root, paper)
     ]
@@ -113,7 +112,7 @@ class _Reader:
     def _table(self, table: Node, paper: Colour | None) -> list[Block]:
         own = properties(table.find(f"{W}tblPr"))
         paper = (
-            None if "isShaded" in self._styles.named(own.get("tblStyle", "")) else colour(own.get("shd", "")) or paper
+            None if "isShaded" in self._styles.named(own.get("tblStyle", "")) else from_hex(own.get("shd", "")) or paper
         )
         grid: list[list[Box]] = []
         has_header = None
@@ -130,7 +129,7 @@ class _Reader:
         boxes: list[Box] = [[]] * min(int(shape.get("gridBefore", 0)), _WIDEST_SPAN)
         for cell in self._within(row, "tc"):
             own = properties(cell.find(f"{W}tcPr"))
-            box = self.blocks(cell, colour(own.get("shd", "")) or paper)
+            box = self.blocks(cell, from_hex(own.get("shd", "")) or paper)
             merge = cell.find(f"{W}tcPr/{W}vMerge")
             if merge is not None and merge.get(f"{W}val") != "restart" and len(boxes) < len(above):
                 self.unseen.append(words_in(box))

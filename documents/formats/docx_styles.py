@@ -4,7 +4,7 @@ import re
 
 from lxml import etree
 
-from documents.formats.colours import BLACK, WHITE, Colour, blends_in
+from documents.formats.colours import BLACK, WHITE, Colour, blends_in, from_hex
 from documents.wording import vocabulary
 
 Node = etree._Element
@@ -90,19 +90,12 @@ def is_legible(run: Properties, paper: Colour | None) -> bool:
         return False
     if run.get("sz", "").isdecimal() and int(run["sz"]) < _SMALLEST_HALF_POINTS:
         return False
-    ink = colour(run.get("color", ""))
+    ink = from_hex(run.get("color", ""))
     if is_on(run, "highlight"):
         paper = {"white": WHITE, "black": BLACK}.get(run["highlight"])
         return not blends_in(ink or BLACK, paper)
     # With no colour of its own, Word picks one that shows.
-    return ink is None or not blends_in(ink, colour(run.get("shd", "")) or paper)
-
-
-def colour(value: str) -> Colour | None:
-    if not re.fullmatch("[0-9A-Fa-f]{6}", value):
-        return None
-    red, green, blue = bytes.fromhex(value)
-    return red / 255, green / 255, blue / 255
+    return ink is None or not blends_in(ink, from_hex(run.get("shd", "")) or paper)
 
 
 def _own(style: Node) -> Properties:

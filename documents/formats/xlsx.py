@@ -5,18 +5,22 @@ import re
 import warnings
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
 
 from openpyxl import load_workbook
 from openpyxl.cell.read_only import ReadOnlyCell
+from openpyxl.utils import range_boundaries
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from documents.blocks import Extracted, Heading, NewPart
 from documents.formats import limits
 from documents.formats.archive import open_archive, parse_xml
+from documents.formats.colours import Colour
 from documents.formats.errors import Unreadable
 from documents.formats.number_formats import displayed
 from documents.formats.sheets import sheet_blocks
+from documents.formats.xlsx_styles import is_legible, theme_of
 
 Cells = dict[int, dict[int, str]]  # by row, then column
 
@@ -48,34 +52,46 @@ def read(content: bytes) -> Extracted:
     extracted = Extracted(
         unseen=["".join(map(str, note.itertext())) for root in notes for note in root.iter("{*}text")]
     )
+    tables = [parse_xml(archive.read(name)) for name in archive.namelist() if re.search(r"tables/\w+\.xml$", name)]
+    headers = {range_boundaries(table.get("ref", "A1"))[1] or 0 for table in tables}
     # openpyxl warns of each feature that it would not save again, and may quote a cell.
     with warnings.catch_warnings(action="ignore"):
         book = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
+        theme = theme_of(book)
         for number, sheet in enumerate(book.worksheets, 1):
-            _read_sheet(sheet, number, extracted)
+            _read_sheet(sheet, number, theme, headers, extracted)
     if extracted.unread and not extracted.blocks:
         raise Unreadable(extracted.unread[0])
     return extracted
 
 
-def _read_sheet(sheet: Any, number: int, extracted: Extracted) -> None:
-    cells, parser = _cells(sheet)
+def _read_sheet(
+    sheet: Any, number: int, theme: dict[int, Colour | None], headers: set[int], extracted: Extracted
+) -> None:
+    cells, illegible, parser = _cells(sheet, theme)
     if sheet.sheet_state != "visible":
-        extracted.unseen += _take_hidden(cells, set(cells), set())
+        extracted.unseen += _take_hidden(cells, lambda *_: True)
         return
     if parser.unsaved_formulas:
         extracted.unread.append(f"Sheet {number} has formulas with no saved result. Open it in Excel and save it.")
+    # An Excel table's own style fills its header, so white text there shows.
+    shaded = headers if parser.tables.tablePart else set()
+    if illegible:
+        extracted.unseen += _take_hidden(cells, lambda row, column: (row, column) in illegible and row not in shaded)
     _fill_merges(cells, parser)
     rows = {int(row) for row, shape in parser.row_dimensions.items() if _is_hidden(shape, "ht")}
-    extracted.unseen += _take_hidden(cells, rows, _hidden_columns(parser))
+    if (columns := _hidden_columns(parser)) or rows:
+        extracted.unseen += _take_hidden(cells, lambda row, column: row in rows or column in columns)
     if blocks := sheet_blocks(_grid(cells, rows)):
         extracted.blocks += [NewPart()] if extracted.blocks else []
         extracted.blocks += blocks if _DEFAULT_NAME.fullmatch(sheet.title) else [Heading(1, sheet.title), *blocks]
 
 
-def _cells(sheet: Any) -> tuple[Cells, Any]:
+def _cells(sheet: Any, theme: dict[int, Colour | None]) -> tuple[Cells, set[tuple[int, int]], Any]:
+    """Also the places of those that cannot be seen, and the parser, which has met the sheet's shape on its way."""
     cells: Cells = defaultdict(dict)
-    formats: dict[int, str] = {}
+    styles: dict[int, tuple[str, bool]] = {}
+    illegible = set()
     book, size = sheet.parent, 0
     with sheet._get_source() as source:
         parser = _SheetParser(
@@ -85,14 +101,18 @@ def _cells(sheet: Any) -> tuple[Cells, Any]:
             for cell in row:
                 if cell["value"] is None:
                     continue
-                if cell["style_id"] not in formats:
-                    formats[cell["style_id"]] = ReadOnlyCell(sheet, **cell).number_format
-                if text := displayed(cell["value"], formats[cell["style_id"]]):
+                if cell["style_id"] not in styles:
+                    styled = ReadOnlyCell(sheet, **cell)
+                    styles[cell["style_id"]] = styled.number_format, is_legible(styled, theme)
+                number_format, is_seen = styles[cell["style_id"]]
+                if not is_seen:
+                    illegible.add((cell["row"], cell["column"]))
+                if text := displayed(cell["value"], number_format):
                     cells[cell["row"]][cell["column"]] = text
                     size += len(text)
             limits.CHARACTERS.check(size)
     limits.CHARACTERS.spend(size)
-    return cells, parser
+    return cells, illegible, parser
 
 
 def _fill_merges(cells: Cells, parser: Any) -> None:
@@ -120,15 +140,15 @@ def _hidden_columns(parser: Any) -> set[int]:
     return hidden
 
 
-def _take_hidden(cells: Cells, rows: set[int], columns: set[int]) -> list[str]:
+def _take_hidden(cells: Cells, is_hidden: Callable[[int, int], bool]) -> list[str]:
     """Each cell comes with its column's name and its row's label, by which the scan knows a secret."""
     names: dict[int, str] = {}
     taken = []
-    for number, row in sorted(cells.items()) if rows or columns else ():
-        label = next(iter(row.values()))[:60]
+    for number, row in sorted(cells.items()):
+        label = next(iter(row.values()), "")[:60]
         for column, text in list(row.items()):
             name = names.setdefault(column, text[:60])
-            if number in rows or column in columns:
+            if is_hidden(number, column):
                 del row[column]
                 taken += [text if text == key else f"{key}: {text}" for key in dict.fromkeys([name, label])]
     return taken

@@ -146,7 +146,7 @@ def _may_be_the_value(field: str, label: str) -> bool:
     """Under a heading such as "Passwords" comes prose, and after one label may come the next."""
     if not field or field.endswith(":") or ": " in field or (": " in label and not label.endswith(":")):
         return False
-    if _PLAIN_WORDS.fullmatch(field):
+    if _PLAIN_WORDS.fullmatch(field.removesuffix("*")):  # a column's name may point to a footnote
         return " " not in field and (label.endswith(":") or (not field.istitle() and not field.isupper()))
     return " " not in field or not re.search("[a-z]{2}", field)
 

@@ -158,3 +158,8 @@ def test_word_reads_controls_text_boxes_and_margins_once():
 def test_a_word_form_has_no_header():
     rows = [["Supplier", "Harlow Freight"], ["Payment terms", "Net 30"]]
     assert read(docx(rows), "docx") == "| Supplier | Harlow Freight |\n| Payment terms | Net 30 |"
+
+
+def test_two_parties_side_by_side_keep_their_lines():
+    page = "<table><tr><th>From<th>Bill to<tr><td>Sable LLC<br>90 Pine Ave<td>Northgate Inc<br>2 Bay St</table>"
+    assert read(page, "html") == "From\nSable LLC\n90 Pine Ave\n\nBill to\nNorthgate Inc\n2 Bay St"

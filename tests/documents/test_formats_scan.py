@@ -56,6 +56,7 @@ def test_a_secret_in_unseen_text_is_counted():
     [
         ("# Passwords\n\nThey expire after 90 days.", "markdown"),
         ("Provider of cookie,Life\nHarlow,30 days", "csv"),
+        ("Provider of cookie,Name,Life*\nHarlow,Theme,30 days", "csv"),
         ("Topic,Rule\nPasswords,Must be changed every year", "csv"),
         ("Firm,Tax ID\nHarlow,123456789", "csv"),
         ("Name,Password,City", "csv"),

@@ -3,6 +3,8 @@
 from datetime import date, datetime
 
 import pytest
+from openpyxl.styles import Color, Font, PatternFill
+from openpyxl.worksheet.table import Table
 
 from documents.formats import extract
 from tests.documents.files import read, repacked, saved, workbook, xlsx
@@ -108,3 +110,32 @@ def test_a_huge_empty_range_costs_nothing():
 )
 def test_only_column_names_make_a_header(content, tables):
     assert read(content, "csv").count("|---|") == tables
+
+
+@pytest.mark.parametrize(
+    ("style", "is_seen"),
+    [
+        ({"font": Font(color="FFFFFF")}, False),
+        ({"font": Font(color=Color(theme=0))}, False),
+        ({"font": Font(color=Color(indexed=9))}, False),
+        ({"font": Font(color=Color(theme=4)), "fill": PatternFill("solid", Color(theme=4))}, False),
+        ({"fill": PatternFill("solid", "000000")}, False),
+        ({"font": Font(size=1)}, False),
+        ({"number_format": ";;;"}, False),
+        ({"font": Font(color="FFFFFF"), "fill": PatternFill("solid", Color(theme=4))}, True),
+        ({"font": Font(color=Color(theme=0, tint=-0.5))}, True),
+    ],
+)
+def test_a_cell_that_its_style_hides_is_only_unseen(style, is_seen):
+    book = workbook([["Depot", "Fee"], ["North", "Waived"]])
+    for name, value in style.items():
+        setattr(book.active["B2"], name, value)
+    assert ("Waived" in read(saved(book), "xlsx")) == is_seen
+    assert ("Fee: Waived" in extract(saved(book), "xlsx").unseen) != is_seen
+
+
+def test_a_white_header_shows_on_its_tables_own_fill():
+    book = workbook([["Depot", "Fee"], ["North", 4]])
+    book.active["A1"].font = Font(color="FFFFFF")
+    book.active.add_table(Table(displayName="Fees", ref="A1:B2"))
+    assert read(saved(book), "xlsx").startswith("| Depot | Fee |")
