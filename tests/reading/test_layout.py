@@ -113,11 +113,30 @@ def test_a_row_is_known_by_its_own_id_and_not_by_anothers():
         (lines("000-306", "(Commission file number)"), {("Upload", "commission file number", "000-306")}),
         (lines("Address: 5 Dock St", "Sydney NSW 2000"), {("Upload", "address", "5 Dock St, Sydney NSW 2000")}),
         (Items(["Clinic day: Monday. Call ahead if you are going to be late."]), {("Upload", "clinic day", "Monday")}),
+        (lines("Word from Ashgrove Freight: 100 a page, tops", "One more thing: ask about pallets"), set()),
+        (lines("Parking: behind the depot"), {("Upload", "parking", "behind the depot")}),
+        (
+            table("SKU|Description|Price", "0123|Copy paper|4.20", "Subtotal||4.20"),
+            {("Copy paper", "price", "4.20")},
+        ),
+        (table("Supplier|Staff", "Total Tools Ltd|4"), {("Total Tools Ltd", "staff", "4")}),
+        (table("Supplier|Zone|[REDACTED:credential]", "Acme|2|4"), {("Acme", "zone", "2")}),
+        (Data({"count": 1, "rows": [{"supplierName": "Acme", "zone": 2}]}), {("Acme", "zone", "2")}),
         (lines("Note: call first", "Step 2: wait", "Owner: TBC"), set()),
     ],
 )
 def test_each_layout_gives_what_it_says_and_no_more(laid_out, expected):
     assert facts(laid_out) == expected
+
+
+def test_a_sections_caption_is_no_member():
+    found = read(table("Item|Price|Lead time", "Fasteners||", "Bolt|1|3 days", "Glues||", "Epoxy|7|2 days"))
+    assert [c.related.name for c in found if c.related] == ["Bolt", "Epoxy"]
+
+
+def test_a_directory_names_each_block_on_the_line_above_it():
+    blocks = [lines("Acme Couriers", "Terms: Net 30"), lines("Bolt Express"), Items(["Terms: Net 14"])]
+    assert facts(*blocks) == {("Acme Couriers", "terms", "Net 30"), ("Bolt Express", "terms", "Net 14")}
 
 
 def test_two_limits_for_one_name_are_left_to_disagree():
@@ -174,6 +193,28 @@ def test_an_invoice_is_its_issuers_and_only_its_own_facts_are_qualified():
     assert routes(*invoice()) == [(issuer, Route("1234 8765", "062-000", issuer))]
 
 
+def test_an_invoice_needs_no_colons():
+    top = lines("Quill Studio Ltd", "Invoice # 2291", "Issued 4 May 2026", "Due 3 June 2026", "Billed to Northgate Ltd")
+    found = {fact[1:3] for fact in facts(top, lines("Total: £5.00"))}
+    assert found >= {("invoice date", "4 May 2026"), ("due", "3 June 2026"), ("billed to", "Northgate Ltd")}
+
+
+def test_an_invoice_on_a_sheet_is_no_register_of_invoices():
+    sheet = table("Redfern Co||INVOICE", "5 Elm Road|Invoice #|3321", "Perth WA 6000|Date|5 Aug 2026")
+    assert frame_of(sheet, lines("Total: $5.00")).qualifiers == {"invoice": "3321"}
+
+
+def test_a_statement_is_not_known_by_its_first_lines_number():
+    blocks = [Heading(1, "Statement"), lines("Date: 30 June 2026"), table("Date|Ref|Amount", "2 June 2026|P-1|£8.00")]
+    assert frame_of(*blocks, lines("Balance due: £8.00")).qualifiers == {"statement": "30 June 2026"}
+
+
+def test_a_letter_about_its_writers_bank_is_an_outsiders():
+    said = lines("Please note that our bank details have changed.")
+    assert frame_of(lines("Dear Customer,"), said).is_outsiders
+    assert not frame_of(Heading(1, "Billing"), said).is_outsiders
+
+
 def test_a_german_invoice_is_read_in_english():
     blocks = [
         lines("Müller Logistik GmbH · Hafenstraße 5 · 20457 Hamburg"),
@@ -211,8 +252,14 @@ def test_each_json_field_cites_its_own_line():
     outline = outline_of(Data([{"id": f"S-{n}", "limit": 5, "tags": ["a"]} for n in range(3)]))
     frames = frames_of(outline, subject=None, title="Suppliers")
     found = read_layout(outline, frames, range(len(outline.units)), most_claims=99).candidates
-    assert [(c.subject.id, c.unit, quote(outline, c)) for c in found] == [
-        (f"S-{n}", 4 * n + line, text) for n in range(3) for line, text in ((1, "5"), (3, "a"))
+    assert [(c.subject.label, c.attribute, c.unit, quote(outline, c)) for c in found] == [
+        each
+        for n in range(3)
+        for each in (
+            ("Suppliers", "suppliers", 4 * n, f"S-{n}"),
+            (f"S-{n}", "limit", 4 * n + 1, "5"),
+            (f"S-{n}", "tags", 4 * n + 3, "a"),
+        )
     ]
 
 

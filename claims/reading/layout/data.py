@@ -7,19 +7,21 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+import inflection
 import orjson
 
 from claims.reading.calls import ToolCall
 from claims.reading.candidates import Reading
-from claims.reading.fields import Field, singular, update_time
-from claims.reading.kinds import PARTIES, POSSESSIONS
-from claims.reading.layout.labels import entity_in
+from claims.reading.envelopes import unwrap
+from claims.reading.fields import Field, fields_of, said, singular, update_time
+from claims.reading.kinds import FIRMS, PARTIES, POSSESSIONS
+from claims.reading.layout.labels import ISSUING, entity_in
 from claims.reading.layout.writer import routes_in
 from claims.reading.places import Place
-from claims.reading.records import RecordReader
+from claims.reading.records import RecordReader, members_of
 from claims.reading.results import read_payload
 from claims.reading.routes import may_name_a_route
-from claims.reading.subjects import Identity
+from claims.reading.subjects import Identity, could_be_name
 from claims.reading.transcript import TooManyClaims, Transcript
 from claims.reading.unpack import DEEPEST
 from claims.rules.names import Mention
@@ -32,6 +34,7 @@ from hyperstruck.ids import digest
 
 _LINE = re.compile(r' *(?:(?P<key>"(?:[^"\\]|\\.)*+"): )?(?P<value>.*)')
 _MOST_IN_AN_ENVELOPE = 12
+_PAYEES = (FIRMS - {"account"}) | ISSUING | {"payee", "beneficiary"}
 Spot = tuple[int, tuple[int, int], str]  # a scalar's unit, its span and its text
 
 
@@ -96,7 +99,11 @@ class Data:
         """Routes are among the candidates."""
         kind = next((word for word in map(singular, words_of(title)) if word in PARTIES | POSSESSIONS), "")
         transcript = _Citing(self.root, is_wanted, most_claims)
-        read_payload(_Reader(ToolCall(f"list {kind}", {}), transcript, owner), self.value)
+        payload, key = unwrap(said(self.value), ToolCall(f"list {kind}", {}))
+        items = members_of(payload) or []
+        kind = kind or _party_in(items)
+        listed_as = (key or inflection.pluralize(kind or "member")) if items else ""
+        read_payload(_Reader(ToolCall(f"list {kind}", {}), transcript, owner, listed_as), self.value)
         return replace(transcript.reading, units=[])
 
     def contexts(self) -> Iterator[tuple[int, tuple[str, ...]]]:
@@ -130,26 +137,34 @@ class _Citing(Transcript):
 class _Reader(RecordReader):
     transcript: _Citing
 
-    def __init__(self, call: ToolCall, transcript: _Citing, owner: Mention | None) -> None:
+    def __init__(self, call: ToolCall, transcript: _Citing, owner: Mention | None, listed_as: str) -> None:
+        """`listed_as` is the owner's attribute that the outermost records are members of, if they are a list."""
         super().__init__(call, transcript)
-        self._owner = owner
+        self._owner, self._listed_as = owner, listed_as
 
     def read_record(self, fields: list[Field], own: Identity, place: Place) -> None:
         spots = (spot for each in fields for spot in getattr(each.key, "spots", self.transcript.root.spots))
-        if any(self.transcript.is_wanted(spot[0]) for spot in spots):
-            super().read_record(fields, own, place)
+        if not any(self.transcript.is_wanted(spot[0]) for spot in spots):
+            return
+        if self._owner and self._listed_as and not place.payee:  # only a nested record inherits a payee
+            naming = own.name_field or (*own.id_fields, *fields)[0]
+            within = Place(self._owner, words=words_of(self._listed_as), path=self._listed_as, keys=(naming.key,))
+            self.transcript.add_link(within, own.mention, Listing.PART)
+        super().read_record(fields, own, place)
 
     def read_fields(self, fields: list[Field], place: Place) -> None:
         """At the top of a file that names nobody, a key may name an entity, or a list of them."""
+        if place.words and place.words[-1] in _PAYEES:  # an invoice's seller, with an account but no id
+            names = (Mention(name=f.value) for f in fields if f.phrase == "name" and could_be_name(f.value))
+            place = replace(place, payee=next(names, place.payee))
         if place.subject or place.words:
             return super().read_fields(fields, place)
         rest = []
         for each in fields:
+            items = each.value if isinstance(each.value, list) else [None]
             if isinstance(each.value, dict) and " " in each.key and (name := entity_in(str(each.key))):
-                super().read_fields(
-                    [Field(k, words_of(k), v) for k, v in each.value.items()], Place(Mention(name=name))
-                )
-            elif isinstance(each.value, list) and all(isinstance(item, dict) and "name" in item for item in each.value):
+                super().read_fields(fields_of(each.value), Place(Mention(name=name)))
+            elif all(isinstance(item, dict) and ("name" in item or _party_in([item])) for item in items):
                 self._read_named(each)
             else:
                 rest.append(each)
@@ -157,9 +172,17 @@ class _Reader(RecordReader):
 
     def _read_named(self, listed: Field) -> None:
         for item in listed.value:
-            read_payload(_Reader(ToolCall(f"get {listed.phrase}", {}), self.transcript, None), item)
+            call = ToolCall(f"get {listed.phrase if 'name' in item else _party_in([item])}", {})
+            read_payload(_Reader(call, self.transcript, self._owner, listed.phrase), item)
             if self.transcript.reading.is_cut:
                 raise TooManyClaims
+
+
+def _party_in(items: list[Any]) -> str:
+    """The kind of a list whose first record begins with a field such as `supplierName`."""
+    first = next(iter(items[0]), "") if items and isinstance(items[0], dict) else ""
+    kind = phrase_of(first).removesuffix(" name")
+    return kind if kind in PARTIES - {"account"} else ""
 
 
 def _parsed(text: str) -> Scalar | None:

@@ -1,7 +1,9 @@
 """Reads `key: value` lines, and finds whose they are."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from claims.reading.fields import Field
 from claims.reading.kinds import FIRMS, PARTIES, POSSESSIONS, head
@@ -20,7 +22,9 @@ _NOT_FACTS = re.compile(
     r"|appendix|option|https?|update|reminder|dear .*|hi .*|to whom .*|disclaimer|signed|signature|by)"
     r"(?: \d+)*(?: [a-z])?"
 )
-_IN_SENTENCES = vocabulary("is are was were we you i said wrote following follows may must shall will should can")
+_IN_SENTENCES = vocabulary("is are was were we you i said says wrote following follows may must shall will should can")
+_ATTRIBUTED = re.compile(r"(?:^From| from| with) [A-Z][a-z]")  # "Word from Ashgrove", "Call with Sam"
+_LOOSE_WORDS = re.compile(r"[a-z]+ [^\d ]+ \D+")
 _NAMED_FIRST = (PARTIES - {"contact", "user"}) | vocabulary(
     "product project site plan service tenant clinic property team branch store"
 )
@@ -36,6 +40,21 @@ def notes_of_form(entries: Sequence[Entry]) -> list[Note]:
             for note, section in zip(rivals, sections, strict=True):
                 note.qualifiers = {"section": section[0]} if section else {}
     return notes
+
+
+def with_captions_as_names(entries: list[Entry]) -> list[Entry]:
+    """In a directory, a name stands alone above each block of lines, and the blocks begin alike."""
+    captions = [
+        (entry, plain(below.label))
+        for entry, below in pairwise(entries)
+        if below.label and not entry.label and entry.unit.form != Form.HEADING and entry.text == entry.unit.text
+        if " " in entry.text and entity_in(entry.text) == entry.text
+    ]
+    blocks = Counter(label for _, label in captions)
+    for entry, label in captions:
+        if blocks[label] > 1 and label not in _NAMED_ANYWHERE:
+            entry.label = "name"
+    return entries
 
 
 def entity_above(headings: tuple[str, ...]) -> Mention | None:
@@ -91,6 +110,9 @@ def _is_pair_with_full_stop(entry: Entry) -> bool:
 def _is_a_field(entry: Entry) -> bool:
     """And not a sentence that a colon happens to break, or two cells of a table of contents."""
     if not _IN_SENTENCES.isdisjoint(entry.label.lower().split()):
+        return False
+    is_remark = _ATTRIBUTED.search(entry.label) or (entry.label.count(" ") > 1 and _LOOSE_WORDS.fullmatch(entry.text))
+    if is_remark and not is_known_label(entry.label):
         return False
     if entry.text.count(" ") > 7 and entry.unit.text.rstrip(" |").endswith("."):
         return is_known_label(entry.label) and not re.match(r"[A-Z\d]\. ", entry.label)

@@ -5,7 +5,7 @@ import re
 from claims.reading.frames import Frame
 from claims.reading.layout.forms import entity_above
 from claims.reading.layout.labels import entity_in
-from claims.reading.layout.papers import day_in, title_in
+from claims.reading.layout.papers import day_in, is_bank_letter, title_in
 from claims.reading.layout.parts import Part, parts_of
 from claims.reading.layout.pieces import Entry
 from claims.reading.subjects import could_be_name
@@ -36,7 +36,7 @@ def frames_of(outline: Outline, *, subject: Mention | None, title: str) -> list[
                 qualifiers=paper.qualifiers if paper else {},
                 sender=mail.address.text.lower() if mail else "",
                 dated=own_date or (mail.dated if mail else None),
-                is_outsiders=paper is not None,
+                is_outsiders=paper is not None or (not mail and is_bank_letter(part.units)),
             )
         )
     return frames

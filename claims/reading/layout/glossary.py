@@ -47,7 +47,10 @@ _LABELS = {
     "email": "email mail courriel correo correoelectronico",
     "website": "web internet siteweb webseite sitioweb sitoweb",
     "account name": "titulaire titulaireducompte kontoinhaber tnv tennamevan titular",
-    "bank account": "rekeningnummer bankrekening bankverbindung rib numerodecuenta cuentabancaria contocorrente",
+    "bank account": "rekeningnummer bankrekening rib numerodecuenta cuentabancaria contocorrente",
+    "bank": "bankverbindung",
+    "bank code": "branchcode",
+    "transit number": "transit branchtransit",
     "description": "designation libelle beschreibung bezeichnung leistung artikel omschrijving descripcion concepto"
     " descrizione",
     "quantity": "qty qte quantite menge anzahl aantal cantidad quantita qta",

@@ -16,7 +16,7 @@ from documents.outline import Segment
 _SUM = re.compile(
     r"(?:\w+ )?(?:sub ?total|total|tax|vat|gst|[csi]gst|discount|balance|amount)(?: .*)?|shipping|paid|cash|change|net"
 )
-_NOT_FACTS = re.compile(r"(?:please )?(?:notes?|nb|pages?|seite|pagina|https?|id|name|description|item)")
+_NOT_FACTS = re.compile(r"(?:notes?|nb|pages?|seite|pagina|https?|id|name|description|item)")
 _ITEM_COLUMNS = re.compile(r"\b(?:description|items?|products?|services?|quantity|price|amount|rate|hours|total)\b")
 _LETTERS = {"t": "phone", "p": "phone", "m": "mobile", "f": "fax", "e": "email", "w": "website", "telephone": "phone"}
 
@@ -61,7 +61,7 @@ def _note(entry: Entry, paper: Paper, parties: Parties) -> Note | None:
         return Note(entry, detail_name(entry))
     if not label or label in ISSUING or _NOT_FACTS.fullmatch(label):
         return None
-    if is_sentence(entry.unit):
+    if is_sentence(entry.unit) or label.startswith("please "):
         is_reference = re.search(r"\b(?:communication|reference)\b", label) and re.fullmatch(r"\S*\d\S*", entry.text)
         return Note(entry, "payment reference", is_of_paper=True) if is_reference else None
     if not AMOUNT.fullmatch(entry.text):

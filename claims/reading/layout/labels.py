@@ -40,6 +40,7 @@ _TOPICS = vocabulary(
     " insurance finance legal operation service product logistic access history update agreement memo minute agenda"
     " item other miscellaneous travel leave hour pricing billing banking setting feature specification table page"
     " document file untitled instruction arrangement overview step office staff people quality safety clearance"
+    " transfer wire domestic international overseas"
 )
 _SORTS = vocabulary(
     "our your other additional general current approved preferred standard key important third about how what why"
@@ -48,7 +49,7 @@ _SORTS = vocabulary(
 # "Harlow Logistics" and "Acme Services" are firms.
 _TRADES = vocabulary(
     "logistic service partner product company insurance security finance travel office supplier transport shipping"
-    " legal data storage"
+    " legal data storage international overseas"
 )
 _ABOUT_SOMEONE = re.compile(
     r"(?i)(?: (?:supplier|vendor|company|customer|account|contact))? (?:profile|details|fact ?sheet|overview)$"

@@ -11,6 +11,7 @@ from claims.reading.layout.pieces import AMOUNT, Entry, is_sentence
 from claims.reading.layout.tables import SAMPLE, Table
 from claims.reading.routes import may_name_a_route
 from claims.rules import times
+from documents.outline import Segment
 
 _KIND = r"(?P<kind>invoice|receipt|bill|quote|quotation|estimate|credit note|credit memo|statement|remittance)"
 _TITLE = re.compile(
@@ -26,6 +27,9 @@ _DATED = re.compile(rf"(?:{_KIND} |issue |document |payment )?date(?: of issue| 
 TOTAL = re.compile(r"(?:grand |invoice )?total(?: .*)?|(?:amount|balance) (?:due|paid|payable)|(?:new|closing) balance")
 _BREAKDOWN = re.compile(r"sub ?total|(?:sales )?tax|vat|gst")
 _TILL = re.compile(r"cashier|cash|change(?: due)?|register|till|tender(?:ed)?|card|visa|payment method|auth")
+_OUR_BANK = re.compile(
+    r"(?i)\bour (?:\w+ )?(?:bank account|(?:bank|banking|account|payment|remittance) (?:details|information))\b"
+)
 _TITLE_WITHIN = 40  # entries from the top
 
 
@@ -57,7 +61,10 @@ def lists_papers(table: Table) -> bool:
     columns = (
         cells for name, cells in zip(table.names, table.sample, strict=True) if _NUMBERED.fullmatch(english(name))
     )
-    return any(sum(map(_is_number, cells)) > max(1, 0.7 * len(table.rows[:SAMPLE])) for cells in columns)
+    return any(
+        sum(_is_number(text) and not _is_date(text) for text in cells) > max(1, 0.7 * len(table.rows[:SAMPLE]))
+        for cells in columns
+    )
 
 
 def paper_among(entries: Sequence[Entry]) -> Paper | None:
@@ -72,7 +79,7 @@ def paper_among(entries: Sequence[Entry]) -> Paper | None:
     kind = title["kind"] if title else numbers[0][0] if numbers else "receipt"
     # A statement and a remittance list other papers' numbers.
     own = [each for each in numbers if each[0] == kind] or ([] if kind in ("statement", "remittance") else numbers)
-    others = sorted(_numbers(pairs, _OTHER_NUMBER), key=_is_vague)
+    others = [] if kind == "statement" else sorted(_numbers(pairs, _OTHER_NUMBER), key=_is_vague)
     number_kind, number = next(iter(own or others), (kind, None))
     return Paper(kind, number, date or _bare_date(entries), (number_kind or kind).replace("txn", "transaction"))
 
@@ -94,6 +101,12 @@ def _reads_as_one(pairs: list[tuple[str, Entry]], title: str, numbers: set[str],
     if len(numbers) == 1:
         return asks_for_money or any(may_name_a_route(label) and _is_number(entry.text) for label, entry in pairs)
     return has_total and any(map(_BREAKDOWN.fullmatch, amounts)) and any(_TILL.fullmatch(label) for label, _ in pairs)
+
+
+def is_bank_letter(units: Sequence[Segment]) -> bool:
+    """A letter about its writer's bank account is how a payment is usually diverted."""
+    is_letter = any(unit.text.lower().startswith(("dear ", "to whom ")) for unit in units[:_TITLE_WITHIN])
+    return is_letter and any(_OUR_BANK.search(unit.text) for unit in units)
 
 
 def day_in(text: str) -> datetime | None:

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from claims.reading.layout.data import Data
 from claims.reading.layout.entries import entries_of
-from claims.reading.layout.forms import notes_of_form
+from claims.reading.layout.forms import notes_of_form, with_captions_as_names
 from claims.reading.layout.grids import Grid
 from claims.reading.layout.invoices import notes_of_paper
 from claims.reading.layout.mail import Mail, is_header_line, mail_among
@@ -58,7 +58,7 @@ class Part:
     @cached_property
     def entries(self) -> list[Entry]:
         if not self.paper:
-            return entries_of(self.lines)
+            return with_captions_as_names(entries_of(self.lines))
         if len(self.units) <= _TOP + _FOOT:
             return self._ends
         top = [entry for entry in self._ends if entry.unit.index <= self.units[_TOP - 1].index]

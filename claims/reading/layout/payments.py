@@ -48,7 +48,8 @@ def _routes_of_rows(grid: Grid) -> Iterator[Found]:
         cells = grid.cells(row)
         worded = {int(each.fields[-1].key): (payee, each.route) for payee, each in grid.routes_of(cells)}
         for at, (payee, route) in worded.items():
-            yield Found(route, row, row.cells[at].start + max(0, cells[at].find(route.number)), payee)
+            if at >= 0:
+                yield Found(route, row, row.cells[at].start + max(0, cells[at].find(route.number)), payee)
         for at, text in enumerate(texts_of(row)):
             for shaped in routes_in(text):
                 start = row.cells[at].start + shaped.end - len(shaped.number)
@@ -58,7 +59,8 @@ def _routes_of_rows(grid: Grid) -> Iterator[Found]:
 def _payee(found: Found, frame: Frame, payee_of: Callable[[int], Mention | None]) -> Mention | None:
     spoken_of = payee_of(found.unit.index) if found.unit.form in PROSE and not frame.is_outsiders else None
     holder = Mention("payee", name=found.route.account_name) if found.route.account_name else None
-    return found.payee or spoken_of or named_owner(frame, found.unit) or holder or owner_of(frame, found.unit)
+    named = found.payee or spoken_of or named_owner(frame, found.unit)
+    return named or found.named_nearby or holder or owner_of(frame, found.unit)
 
 
 def _without_repeats(reading: Reading) -> Reading:

@@ -16,6 +16,7 @@ from claims.rules.times import day_of
 from documents.outline import PROSE, Form, Segment
 
 _PAIR = re.compile(r"(?P<label>[^:]{1,70}?) ?(?::(?: |(?<=[^\W\d]:)(?!//))|：)(?P<value>\S.*)")
+_ADDRESSED = re.compile(r"(?P<label>(?:Bill|Billed|Invoice|Invoiced|Issued|Sold) to) (?P<value>[A-Z].{1,60})")
 CAPTION = re.compile(r"\((?P<label>[A-Za-z][^()]{5,110})\)")
 _CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₹]|[A-Z]{3}|Rs\.?)"
 AMOUNT = re.compile(rf"[-(]?(?:{_CURRENCY} ?)?-?\d(?:[\d.,']| (?=\d{{3}})){{0,20}}(?: ?{_CURRENCY})?\)?")
@@ -87,6 +88,8 @@ def _split(cell: Entry) -> Iterator[Entry]:
 def _labelled(piece: Entry) -> Entry:
     if (pair := _PAIR.fullmatch(piece.text)) and could_be_label(pair["label"], most_words=9):
         return piece.part(*pair.span("value"), pair["label"])
+    if party := _ADDRESSED.fullmatch(piece.text):  # the two lines looked like one that had wrapped
+        return piece.part(*party.span("value"), party["label"])
     if len(piece.text) > 80 or not any(map(str.isdigit, piece.text)):
         return piece
     if (sum_ := _SUM.fullmatch(piece.text)) and is_known_label(stem_of(sum_["label"])):  # "VAT (20%) £12.00"
@@ -104,5 +107,7 @@ def _needs_no_colon(label: str, value: str) -> bool:
         return False
     phrase = english(label)
     is_registration = not REGISTRATIONS.isdisjoint((phrase, label.split()[0].lower()))
+    if phrase in ("issued", "issued on", "dated", "due", "due on", "due by"):
+        return bool(day_of(value))
     wording = r".+ (?:number|id|code|date)|invoice|receipt|quote|credit note|tax invoice|phone|fax|iban|bic|bsb|date"
     return (is_registration or bool(re.fullmatch(wording, phrase))) and len(value) > 2 and not value.endswith("%")

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from claims.reading.candidates import Candidate, Reading
 from claims.reading.frames import Frame
-from claims.reading.layout.bank_lines import routes_of_lines
+from claims.reading.layout.bank_lines import Found, routes_of_lines
 from claims.reading.layout.framing import named_owner, owner_of
 from claims.reading.layout.grids import tell_tables_apart
 from claims.reading.layout.notes import Note
@@ -37,8 +37,11 @@ def contexts_of(outline: Outline) -> dict[int, tuple[str, ...]]:
     """By unit. Its reading is the same while its text, its headings, its frame and this are."""
     contexts: dict[int, tuple[str, ...]] = defaultdict(tuple)
     for part in _parts(outline):
-        for note in _notes(part):
+        routes = routes_of_lines(part)
+        for note in _notes(part, routes):
             contexts[note.entry.unit.index] += note.context
+        for found in routes:  # a route cites only its number, and its bank code or payee may change on another line
+            contexts[found.unit.index] += (repr((found.route, found.payee, found.named_nearby, found.has_payee)),)
         for grid in part.grids:
             contexts.update(grid.contexts())
         for data in part.data():
@@ -52,13 +55,13 @@ def _parts(outline: Outline) -> list[Part]:
     return parts
 
 
-def _notes(part: Part) -> list[Note]:
-    spent = {(entry.unit.index, entry.start) for found in routes_of_lines(part) for entry in found.parts}
+def _notes(part: Part, routes: list[Found]) -> list[Note]:
+    spent = {(entry.unit.index, entry.start) for found in routes for entry in found.parts}
     return [note for note in part.notes if (note.entry.unit.index, note.entry.start) not in spent]
 
 
 def _read_part(part: Part, frame: Frame, wanted: set[int], writer: Writer) -> None:
-    for note in _notes(part):
+    for note in _notes(part, routes_of_lines(part)):
         if note.entry.unit.index in wanted and (subject := note.subject or owner_of(frame, note.entry.unit)):
             _write(note, subject, note.qualifiers | (frame.qualifiers if note.is_of_paper else {}), writer)
     for grid in part.grids:

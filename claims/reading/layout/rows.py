@@ -22,6 +22,7 @@ from documents.wording import vocabulary
 
 # Every carrier has an "Express", so such a row is true only of whoever the table belongs to.
 _LOCAL_KINDS = vocabulary("service plan tier zone level size role band package option")
+_SUBTOTALS = vocabulary("subtotal sub_total")
 _Line = tuple[int, Mention | None, Column, dict[str, str]]  # a cell's column, subject, attribute and qualifiers
 
 
@@ -44,7 +45,14 @@ class RowReader:
 
     def read(self, unit: Segment) -> None:
         grid, cells = self.grid, self.grid.cells(unit)
-        if grid.is_quiet or cells == grid.names:
+        # A row with one cell of several names the section below it, and sections' subtotals would be rivals.
+        is_section = len(cells) > 2 and bool(cells[0]) and not any(cells[1:]) and grid.has_sections
+        if (
+            grid.names_nothing
+            or cells == grid.names
+            or is_section
+            or plain(next(filter(None, cells), "")) in _SUBTOTALS
+        ):
             return
         first, gap = (0, 1) if unit.form == Form.LINE else (2, 3)
         starts = list(accumulate((len(text) + gap for text in cells), initial=first))

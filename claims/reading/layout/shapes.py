@@ -9,10 +9,10 @@ from claims.reading.calls import ToolCall
 from claims.reading.fields import Field, could_be_id, said, singular
 from claims.reading.kinds import PARTIES, same_kind
 from claims.reading.layout.glossary import plain
-from claims.reading.layout.labels import is_known_label
-from claims.reading.layout.tables import LABEL_COLUMNS, TOTAL_ROW, Table, is_period, texts_of
+from claims.reading.layout.labels import has_legal_suffix, is_known_label
+from claims.reading.layout.tables import LABEL_COLUMNS, TOTAL_ROW, Table, is_period
 from claims.reading.routes import may_name_a_route
-from claims.reading.subjects import FAMILY, GIVEN, NAME_FIELDS, could_be_name, top_identity
+from claims.reading.subjects import FAMILY, GIVEN, NAME_FIELDS, Identity, could_be_name, top_identity
 from claims.rules.guards import starting_guard
 from claims.rules.names import Mention, name_key
 from claims.rules.states import Guard
@@ -22,6 +22,7 @@ from documents.wording import vocabulary
 _FILLER = re.compile(r"(?:\w+ )?(?:col|column|header|heading|unnamed|field) (?:\d+|\w)|\w?")
 _NAME_NOTHING = vocabulary("status type note notes comment comments step result answer action currency unit day")
 _POSITIONS = vocabulary("number no nr n row line ln index rank pos position item s_number")
+_DESCRIPTIONS = vocabulary("description item_description product_description")
 _MOST_QUALIFIERS = 3
 
 
@@ -47,12 +48,9 @@ class Shape:
         return Mention(self.proto.kind, own, name, id_kind=self.proto.id_kind if own else "") if own or name else None
 
 
-def cells_of(row_texts: list[str], width: int) -> list[str]:
-    return row_texts if len(row_texts) == width else (row_texts + [""] * width)[:width]
-
-
 def is_total(cells: Sequence[str]) -> bool:
-    return bool(TOTAL_ROW.fullmatch(next(filter(None, cells), "")))
+    label = next(filter(None, cells), "")
+    return bool(TOTAL_ROW.fullmatch(label)) and not has_legal_suffix(label)  # "Total Tools Ltd"
 
 
 def shape_of(table: Table) -> Shape | None:
@@ -79,7 +77,7 @@ def telling_columns(table: Table, shape: Shape) -> dict[int, tuple[int, ...]]:
     groups: dict[tuple[str, ...], dict[int, list[str]]] = defaultdict(dict)
     keyed = [*shape.naming[: 1 if shape.id_column is not None else None], shape.period_column, shape.label_column]
     for row in table.rows:
-        cells = cells_of(texts_of(row), len(table.names))
+        cells = table.cells(row)
         groups[tuple(cells[at].casefold() for at in keyed if at is not None)][row.index] = cells
     # An amount or a guarded value that differs is a disagreement, and must be seen as one.
     usable = [
@@ -110,7 +108,7 @@ def _could_qualify(attribute: str, sample: list[str]) -> bool:
 
 
 def _attribute(name: str) -> str:
-    return re.sub(r"^name of (?:the )?(\w+(?: \w+)?)$", r"\1 name", plain(name))
+    return re.sub(r"^name of (?:the )?(\w+(?: \w+)?)$", r"\1 name", plain(name)) if said(name) else ""
 
 
 def _is_matrix(table: Table, corner: str) -> bool:
@@ -137,17 +135,24 @@ def _identified(table: Table, attributes: list[str]) -> Shape | None:
         return None
     kind = _kind_of(fields)
     if not any(each.phrase in (*NAME_FIELDS, f"{kind} name") for each in fields):
-        fields = [replace(each, words=("name",)) if each.phrase == kind else each for each in fields]
+        fields = [replace(each, words=("name",)) if each.phrase == kind != "sku" else each for each in fields]
     others = [f.key for f in fields if (f.is_id or f.is_number) and f.kind and not same_kind(f.kind, kind)]
     own = top_identity(fields, kind, ToolCall("", {}), shared=others)
     if not own:
         return None
     parts = (int(f.key) for names in (GIVEN, FAMILY) for f in fields if f.phrase in names and own.mention.name)
     names = (int(own.name_field.key),) if own.name_field else tuple(parts)
+    if not names and own.mention.id and _is_a_product(own):
+        names = tuple(int(f.key) for f in fields if f.phrase in _DESCRIPTIONS)[:1]
     id_column = int(own.id_fields[0].key) if own.mention.id else None
     if id_column is None and not all(_mostly(map(_names_a_thing, table.sample[at])) for at in names):
         return None
     return Shape(attributes, own.mention, id_column, names)
+
+
+def _is_a_product(own: Identity) -> bool:
+    """A price list has no name for one but its description."""
+    return own.id_fields[0].words[0] in ("sku", "item", "product", "part", "article")
 
 
 def _kind_of(fields: list[Field]) -> str:
@@ -159,10 +164,10 @@ def _kind_of(fields: list[Field]) -> str:
             return "company" if each.phrase in NAME_FIELDS[3:] else next((f.kind for f in fields[:1] if f.is_id), "")
         if each.words[-1] == "name" and not may_name_a_route(each.phrase) and each.words[0] != "contact":
             return each.kind
-        if each.phrase in PARTIES or (each is first and not is_known_label(each.phrase) and _names_a_thing(each.value)):
-            is_owner = " of " in each.phrase  # "provider of cookie"
-            if not is_owner:
-                return each.phrase
+        # "Provider of cookie" is about the row's subject, and is not its kind.
+        is_kind = each is first and " of " not in each.phrase and not is_known_label(each.phrase)
+        if each.phrase in PARTIES or (is_kind and _names_a_thing(each.value)):
+            return each.phrase
     return ""
 
 
@@ -170,10 +175,8 @@ def _named_by_first_column(table: Table, attributes: list[str]) -> Shape | None:
     for at, sample in enumerate(table.sample[:3]):
         if _mostly(map(_names_a_thing, sample)) and attributes[at] not in _NAME_NOTHING:
             return Shape(attributes, Mention(singular(attributes[at])), name_columns=(at,))
-        if not _mostly(text.rstrip(".").isdigit() or is_period(text) for text in sample) and sample:
-            return None
-        if _mostly(map(is_period, sample)):
-            return None
+        if sample and (_mostly(map(is_period, sample)) or not _mostly(text.rstrip(".").isdigit() for text in sample)):
+            return None  # only a column that counts the rows may come before their names
     return None
 
 

@@ -1,7 +1,7 @@
 """Finds the tables among a part's units, and decides once for each how it is to be read."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -18,7 +18,9 @@ LABEL_COLUMNS = vocabulary(
     "field key property attribute setting feature features metric measure parameter specification spec label fact"
     " term terms detail criteria criterion question"
 )
-TOTAL_ROW = re.compile(r"(?i)(?:grand |sub-? ?)?totals?\b.{0,12}|sum|gesamt|summe|totaal|totale|average|overall")
+TOTAL_ROW = re.compile(
+    r"(?i)(?:grand |sub-? ?)?totals?\b.{0,12}(?:\(.*\))?|sum|gesamt|summe|totaal|totale|average|overall"
+)
 _VALUE_COLUMNS = vocabulary("value values detail details answer entry information info response setting")
 _PERIOD = re.compile(
     r"(?i)(?:(?:fy|cy|q[1-4]|h[12]|[a-z]{3,9}) ?)?(?:19|20)\d\d(?:[/-]\d\d)?(?: q[1-4])?|q[1-4]|fy ?\d\d"
@@ -36,11 +38,16 @@ class Table:
     def names(self) -> list[str]:
         return texts_of(self.header)
 
+    def cells(self, row: Segment) -> list[str]:
+        """One for each column."""
+        texts, width = texts_of(row), len(self.names)
+        return texts if len(texts) == width else (texts + [""] * width)[:width]
+
     @cached_property
     def sample(self) -> list[list[str]]:
         """By column, without blanks."""
-        rows = [texts_of(row) for row in self.rows[:SAMPLE]]
-        return [[row[at] for row in rows if at < len(row) and row[at]] for at in range(len(self.names))]
+        rows = list(map(self.cells, self.rows[:SAMPLE]))
+        return [[row[at] for row in rows if row[at]] for at in range(len(self.names))]
 
 
 def texts_of(unit: Segment) -> list[str]:
@@ -55,7 +62,7 @@ def tables_among(units: Sequence[Segment]) -> tuple[list[Table], list[Segment]]:
     """The tables of records, and the units that are left. Labels beside their values are left too."""
     tables: list[Table] = []
     loose: list[Segment] = []
-    for run in _runs(units):
+    for run in (list(run) for _, run in groupby(units, _grid_of)):
         # A sheet's title often stands in a row of its own, above the column names.
         top = next((at for at, unit in enumerate(run[:5]) if sum(map(bool, texts_of(unit))) > 1), 0)
         table = Table(run[top], run[top + 1 :])
@@ -65,11 +72,6 @@ def tables_among(units: Sequence[Segment]) -> tuple[list[Table], list[Segment]]:
         else:
             loose += run[top + (top < len(run) - 1 and _names_label_columns(table)) :] if not top else run
     return tables, loose
-
-
-def _runs(units: Sequence[Segment]) -> Iterator[list[Segment]]:
-    for _, run in groupby(units, _grid_of):
-        yield list(run)
 
 
 def _grid_of(unit: Segment) -> tuple[int, int]:
