@@ -9,7 +9,7 @@ from itertools import islice
 
 from documents.blocks import Extracted
 from documents.formats import limits
-from documents.formats.decoding import decode, unfenced
+from documents.formats.decoding import decode
 from documents.formats.errors import Unreadable
 from documents.formats.sheets import sheet_blocks
 
@@ -22,7 +22,7 @@ csv.field_size_limit(limits.CHARACTERS.most)
 
 
 def read(content: bytes) -> Extracted:
-    text = unfenced(decode(content))
+    text = decode(content)
     limits.CHARACTERS.check(len(text))
     if declared := _DECLARED.match(text):
         delimiter, text = declared[1], text[declared.end() :]

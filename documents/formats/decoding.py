@@ -26,9 +26,3 @@ def decode(content: bytes, declared: str | None = None) -> str:
     if len(_CONTROL.findall(sample)) > 2 + len(sample) // 20:
         raise Unreadable("The file is binary, not text. Set the document type to what it is.")
     return _NOT_TEXT.sub("", text).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def unfenced(text: str) -> str:
-    """Data copied from a chat comes in Markdown's code fence."""
-    first, _, rest = text.strip().partition("\n")
-    return rest.removesuffix("```") if first.startswith("```") and rest.endswith("```") else text

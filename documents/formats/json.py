@@ -5,13 +5,13 @@ from typing import Any
 
 from documents.blocks import Data, Extracted
 from documents.formats import limits
-from documents.formats.decoding import decode, unfenced
+from documents.formats.decoding import decode
 from documents.formats.errors import Unreadable
 from hyperstruck import jsontext
 
 
 def read(content: bytes) -> Extracted:
-    text = unfenced(decode(content))
+    text = decode(content)
     if not text.strip():
         return Extracted()
     value = _parse(text)

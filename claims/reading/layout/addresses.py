@@ -5,12 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from claims.reading.layout.glossary import english
-from claims.reading.layout.labels import (
-    SHIPPED,
-    contact_kind,
-    has_legal_suffix,
-    is_known_label,
-)
+from claims.reading.layout.labels import SHIPPED, contact_kind, has_legal_suffix, is_known_label
 from claims.reading.layout.pieces import Entry
 from claims.rules.times import days_in
 from documents.outline import Form

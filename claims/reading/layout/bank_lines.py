@@ -38,7 +38,7 @@ _NEAR = 6  # units between two parts of one route
 
 
 @dataclass
-class Found:
+class FoundRoute:
     route: Route
     unit: Segment
     start: int  # of the number, within the unit
@@ -48,7 +48,7 @@ class Found:
     has_payee: bool = True
 
 
-def routes_of_lines(part: Part) -> list[Found]:
+def routes_of_lines(part: Part) -> list[FoundRoute]:
     """In all but tables of records and JSON."""
     subjects = {} if part.paper else _subjects_by_unit(part.entries)
     listed = {} if part.paper else _listed_payees(part.lines)
@@ -99,11 +99,11 @@ def _listed_payees(units: Sequence[Segment]) -> dict[int, Mention]:
     return names if len(names) > 1 else {}
 
 
-def _leading_to(found: Found, part: Part) -> str:
+def _leading_to(found: FoundRoute, part: Part) -> str:
     return " ".join(unit.text for unit in part.outline.units[max(0, found.unit.index - 3) : found.unit.index + 1])
 
 
-def _is_only_a_code(found: Found) -> bool:
+def _is_only_a_code(found: FoundRoute) -> bool:
     return bool(found.parts and _BANK_CODE.search(english(found.parts[-1].label)))
 
 
@@ -141,7 +141,7 @@ def _role(entry: Entry) -> str:
     return re.sub(r"^(?:bank )?(?:account|acct?|a c)$", "account", label.removesuffix(" number"))
 
 
-def _by_wording(group: list[Entry], part: Part) -> Iterator[Found]:
+def _by_wording(group: list[Entry], part: Part) -> Iterator[FoundRoute]:
     first = group[0].unit
     above = part.outline.units[max(0, first.index - 2) : first.index + 1]
     context = " ".join([*first.headings[-1:], *(unit.text[:200] for unit in above)]).lower()
@@ -154,10 +154,10 @@ def _by_wording(group: list[Entry], part: Part) -> Iterator[Found]:
         parts = [group[int(field.key)] for field in each.fields]
         number = parts[-1]
         start = number.start + max(0, number.text.find(each.route.number))
-        yield Found(each.route, number.unit, start, named_nearby=named, parts=parts)
+        yield FoundRoute(each.route, number.unit, start, named_nearby=named, parts=parts)
 
 
-def _by_shape(part: Part) -> Iterator[Found]:
+def _by_shape(part: Part) -> Iterator[FoundRoute]:
     """Across lines too, where a bank code stands on one and its account on the next."""
     for _, numbered in groupby(enumerate(part.lines), lambda pair: (pair[1].index - pair[0], pair[1].headings)):
         run = [unit for _, unit in numbered]
@@ -170,4 +170,4 @@ def _by_shape(part: Part) -> Iterator[Found]:
             at = starts[0] + route.end - len(route.number)
             unit = run[bisect_right(starts, at) - 1]
             if at < unit.end:
-                yield Found(Route(route.number, route.bank_code), unit, at - unit.start)
+                yield FoundRoute(Route(route.number, route.bank_code), unit, at - unit.start)

@@ -28,14 +28,14 @@ def frames_of(outline: Outline, *, subject: Mention | None, title: str) -> list[
         # An attachment comes from whoever sent the mail.
         mail, paper = part.mail or covering, part.paper
         issuer = part.parties.issuer if paper else None
-        own_date = day_in(paper.date.text) if paper and paper.date else None
+        dates = (day_in(each.date.text) for each in (paper, mail) if each and each.date)
         frames.append(
             Frame(
                 subject=subject or (Mention(name=issuer.text) if issuer else mail.subject if mail else None),
                 title=_title_of(part) or title,
                 qualifiers=paper.qualifiers if paper else {},
                 sender=mail.address.text.lower() if mail else "",
-                dated=own_date or (mail.dated if mail else None),
+                dated=next(filter(None, dates), None),
                 is_outsiders=paper is not None or (not mail and is_bank_letter(part.units)),
             )
         )

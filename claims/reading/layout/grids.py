@@ -44,13 +44,13 @@ class Grid:
             at for at, attribute in enumerate(self.shape.attributes) if may_name_a_route(english(attribute))
         ]
 
-    def routes_of(self, cells: list[str]) -> list[tuple[Mention | None, RouteFields]]:
-        """By wording, each with its payee. A field's key is its column, or below zero if it is another row's."""
+    def routes_of(self, cells: list[str]) -> list[RouteFields]:
+        """By wording. A field's key is its column, or below zero if it is another row's."""
         if self.shape.is_matrix:
-            return [(self.column_subject(at), route) for at in range(1, len(cells)) for route in self._down(cells, at)]
+            return [route for at in range(1, len(cells)) for route in self._down(cells, at)]
         columns = self._banking if self.shape.label_column is None else [self.shape.attributes.index("value")]
         fields = [Field(str(at), tuple(english(self._attribute(at, cells)).split()), cells[at]) for at in columns]
-        return [(self.shape.subject_of(cells), route) for route in self._routes_among(fields)]
+        return self._routes_among(fields)
 
     def payee_at(self, cells: list[str], column: int) -> Mention | None:
         if self.shape.is_matrix:

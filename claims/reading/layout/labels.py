@@ -39,7 +39,7 @@ _TOPICS = vocabulary(
     " data faq question appendix section part chapter scope purpose definition return security privacy compliance"
     " insurance finance legal operation service product logistic access history update agreement memo minute agenda"
     " item other miscellaneous travel leave hour pricing billing banking setting feature specification table page"
-    " document file untitled instruction arrangement overview step office staff people quality safety clearance"
+    " document file untitled instruction arrangement step office staff people quality safety clearance"
     " transfer wire domestic international overseas"
 )
 _SORTS = vocabulary(

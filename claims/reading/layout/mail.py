@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from itertools import takewhile
 
 from claims.reading.layout.addresses import address_from, is_postal
@@ -11,7 +10,6 @@ from claims.reading.layout.glossary import letters_of
 from claims.reading.layout.invoices import detail_name
 from claims.reading.layout.labels import DEPARTMENT, EMAIL, has_legal_suffix, is_proper_name
 from claims.reading.layout.notes import Note
-from claims.reading.layout.papers import day_in
 from claims.reading.layout.parties import is_detail, matches_a_domain
 from claims.reading.layout.pieces import Entry
 from claims.rules.names import Mention, name_key
@@ -20,7 +18,7 @@ from documents.wording import vocabulary
 _HEADERS = vocabulary("from to cc bcc date sent subject reply-to attachments attachment")
 _SIGN_OFF = re.compile(r"(?i)(?:\w+ )?(?:regards|thanks|thank you|best|cheers|sincerely|wishes|faithfully)[,.!]?")
 _JOB = re.compile(
-    r"(?i)\b(?:manager|director|officer|engineer|scientist|analyst|lead|head of|president|founder|ce[o]|c[fto]o|vp"
+    r"(?i)\b(?:manager|director|officer|engineer|scientist|analyst|lead|head of|president|founder|c[efto]o|vp"
     r"|assistant|coordinator|specialist|consultant|accountant|executive|administrator|representative|partner|owner"
     r"|controller|designer|developer|advis[eo]r|clerk|supervisor|associate|counsel|bookkeeper)\b"
 )
@@ -40,9 +38,8 @@ class Mail:
         return re.sub(r"(?i)^(?:(?:re|fwd?|aw|wg): ?)+", "", subject.text) if subject else ""
 
     @property
-    def dated(self) -> datetime | None:
-        date = self.header.get("date") or self.header.get("sent")
-        return day_in(date.text) if date else None
+    def date(self) -> Entry | None:
+        return self.header.get("date") or self.header.get("sent")
 
     @property
     def organisation(self) -> str:
@@ -66,15 +63,10 @@ class Mail:
         return Mention(name=name) if name else None
 
     def notes(self) -> list[Note]:
-        date, subject = self.header.get("date") or self.header.get("sent"), self.header.get("subject")
-        which = {"mail": date.text if date else self.topic}
-        sender = self.person
+        sender, which = self.person, {"mail": self.date.text if self.date else self.topic}
+        about = {"mail subject": self.header.get("subject"), "mail date": self.date}
         notes = [Note(self.address, "email", sender)]
-        notes += [
-            Note(entry, name, sender, which)
-            for name, entry in (("mail subject", subject), ("mail date", date))
-            if entry
-        ]
+        notes += [Note(entry, name, sender, which) for name, entry in about.items() if entry]
         return notes + [note for at in range(len(self.signature)) if (note := self._signed(at, sender))]
 
     def _signed(self, at: int, sender: Mention) -> Note | None:
@@ -100,8 +92,8 @@ class Mail:
 
 def mail_among(entries: Sequence[Entry]) -> Mail | None:
     lines = list(takewhile(lambda entry: entry.unit.block == entries[0].unit.block, entries[:30]))
-    header = {entry.label.lower(): entry for entry in reversed(lines) if entry.label.lower() in _HEADERS}
-    if not lines or lines[0].label.lower() not in _HEADERS or "from" not in header or len(header) < 2:
+    header = {entry.label.lower(): entry for entry in reversed(lines) if is_header_line(entry)}
+    if not lines or not is_header_line(lines[0]) or "from" not in header or len(header) < 2:
         return None
     if not (address := re.search(EMAIL, header["from"].text)):
         return None

@@ -79,7 +79,7 @@ def paper_among(entries: Sequence[Entry]) -> Paper | None:
     kind = title["kind"] if title else numbers[0][0] if numbers else "receipt"
     # A statement and a remittance list other papers' numbers.
     own = [each for each in numbers if each[0] == kind] or ([] if kind in ("statement", "remittance") else numbers)
-    others = [] if kind == "statement" else sorted(_numbers(pairs, _OTHER_NUMBER), key=_is_vague)
+    others = [] if kind == "statement" else sorted(_numbers(pairs, _OTHER_NUMBER), key=_may_be_anothers)
     number_kind, number = next(iter(own or others), (kind, None))
     return Paper(kind, number, date or _bare_date(entries), (number_kind or kind).replace("txn", "transaction"))
 
@@ -117,7 +117,8 @@ def day_in(text: str) -> datetime | None:
     return times.moment_of(text) or (datetime.fromisoformat(days[0]).replace(tzinfo=UTC) if len(days) == 1 else None)
 
 
-def _is_vague(numbered: tuple[str, Entry]) -> bool:
+def _may_be_anothers(numbered: tuple[str, Entry]) -> bool:
+    """A bare "No." is the paper's own, where "Order no." or "Ref" may not be."""
     return english(numbered[1].label) not in ("number", "no", "nr", "n")
 
 

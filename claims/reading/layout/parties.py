@@ -21,13 +21,14 @@ from claims.reading.layout.pieces import Entry
 from claims.rules.names import name_key, without_legal_suffix
 from documents.outline import Form
 
-DETAIL = re.compile(
+_DETAIL = re.compile(
     r"(?:(?:our|company|business|contact|accounts|billing|customer) )?(?:(?:tele)?phone|mobile|fax|email|website|url"
     r"|address|[tfemwp])(?: number| address)?|(?:registered|corporate|head) (?:office|address)"
     rf"|(?:(?:our|your|customer) )?(?:{'|'.join(sorted(REGISTRATIONS))}|tax|company|registration|business|kv k)"
     r"(?: reg| registration)?(?: (?:number|id))?|kv k \w+|registered in [a-z ]+ number|contact|attn|attention"
 )
 _DOMAIN = re.compile(r"(?:@|www\.|//)((?:[\w-]{1,63}\.){1,3})[a-z]{2,6}\b")
+_BEFORE_AN_ADDRESS = r", (?=\d|\D+ \d)| [-–] "
 _MOST_LINES = 9
 
 
@@ -44,7 +45,7 @@ def is_detail(entry: Entry) -> bool:
     if not entry.label:
         return bool(contact_kind(entry.text))
     is_amount = re.search(r"[$€£%]|^-?[\d ,.]{1,9}$", entry.text) and not re.fullmatch(r"\d{6,}", entry.text)
-    return bool(DETAIL.fullmatch(english(entry.label))) and not is_amount
+    return bool(_DETAIL.fullmatch(english(entry.label))) and not is_amount
 
 
 def parties_of(entries: Sequence[Entry]) -> Parties:
@@ -86,7 +87,7 @@ def _name_in(entry: Entry) -> Entry | None:
         name = name.part(0, len(re.sub(r"(?i)(?:\W*\b(?:tax|sales|payment|commercial|vat|your))?\W*$", "", name.text)))
         return name if name.text.count(" ") and is_proper_name(name.text) else None
     # A footer or a letterhead may have the address on the name's line.
-    head = re.split(r", (?=\d|\D+ \d)| [-–] | <", entry.text)[0]
+    head = re.split(f"{_BEFORE_AN_ADDRESS}| <", entry.text)[0]
     is_whole, head = head == entry.text, DEPARTMENT.sub("", head)
     is_name = is_proper_name(head) and (is_whole or has_legal_suffix(head) or bool(entry.label))
     return entry.part(0, len(head)) if is_name and (has_legal_suffix(head) or not is_postal(head)) else None
@@ -135,7 +136,7 @@ def _block_below(entries: Sequence[Entry], at: int) -> list[Entry]:
 
 def _address_after(entries: Sequence[Entry], at: int) -> list[Entry]:
     name = entries[at]
-    if (comma := re.search(r", (?=\d|\D+ \d)| [-–] ", name.text)) and is_postal(name.text[comma.end() :]):
+    if (comma := re.search(_BEFORE_AN_ADDRESS, name.text)) and is_postal(name.text[comma.end() :]):
         return [name.part(comma.end(), len(name.text))]
     for below, entry in enumerate(entries[at + 1 : at + 8], at + 1):
         is_under = entry.column == name.column and entry.unit.index <= name.unit.index + 2

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from claims.reading.candidates import Reading, Route
 from claims.reading.frames import Frame
-from claims.reading.layout.bank_lines import Found, routes_of_lines
+from claims.reading.layout.bank_lines import FoundRoute, routes_of_lines
 from claims.reading.layout.data import Data
 from claims.reading.layout.framing import named_owner, owner_of
 from claims.reading.layout.grids import Grid
@@ -43,20 +43,20 @@ def read_routes(outline: Outline, frames: Sequence[Frame], payee_of: Callable[[i
     return _without_repeats(reading)
 
 
-def _routes_of_rows(grid: Grid) -> Iterator[Found]:
+def _routes_of_rows(grid: Grid) -> Iterator[FoundRoute]:
     for row in (grid.table.header, *grid.table.rows):
         cells = grid.cells(row)
-        worded = {int(each.fields[-1].key): (payee, each.route) for payee, each in grid.routes_of(cells)}
-        for at, (payee, route) in worded.items():
-            if at >= 0:
-                yield Found(route, row, row.cells[at].start + max(0, cells[at].find(route.number)), payee)
+        for each in grid.routes_of(cells):
+            if (at := int(each.fields[-1].key)) >= 0:
+                start = row.cells[at].start + max(0, cells[at].find(each.route.number))
+                yield FoundRoute(each.route, row, start, grid.payee_at(cells, at))
         for at, text in enumerate(texts_of(row)):
             for shaped in routes_in(text):
                 start = row.cells[at].start + shaped.end - len(shaped.number)
-                yield Found(Route(shaped.number, shaped.bank_code), row, start, grid.payee_at(cells, at))
+                yield FoundRoute(Route(shaped.number, shaped.bank_code), row, start, grid.payee_at(cells, at))
 
 
-def _payee(found: Found, frame: Frame, payee_of: Callable[[int], Mention | None]) -> Mention | None:
+def _payee(found: FoundRoute, frame: Frame, payee_of: Callable[[int], Mention | None]) -> Mention | None:
     spoken_of = payee_of(found.unit.index) if found.unit.form in PROSE and not frame.is_outsiders else None
     holder = Mention("payee", name=found.route.account_name) if found.route.account_name else None
     named = found.payee or spoken_of or named_owner(frame, found.unit)

@@ -6,12 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from claims.reading.layout.glossary import english, stem_of
-from claims.reading.layout.labels import (
-    EMAIL,
-    REGISTRATIONS,
-    could_be_label,
-    is_known_label,
-)
+from claims.reading.layout.labels import EMAIL, REGISTRATIONS, could_be_label, is_known_label
 from claims.rules.times import day_of
 from documents.outline import PROSE, Form, Segment
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from claims.reading.candidates import Candidate, Reading
 from claims.reading.frames import Frame
-from claims.reading.layout.bank_lines import Found, routes_of_lines
+from claims.reading.layout.bank_lines import FoundRoute, routes_of_lines
 from claims.reading.layout.framing import named_owner, owner_of
 from claims.reading.layout.grids import tell_tables_apart
 from claims.reading.layout.notes import Note
@@ -55,7 +55,7 @@ def _parts(outline: Outline) -> list[Part]:
     return parts
 
 
-def _notes(part: Part, routes: list[Found]) -> list[Note]:
+def _notes(part: Part, routes: list[FoundRoute]) -> list[Note]:
     spent = {(entry.unit.index, entry.start) for found in routes for entry in found.parts}
     return [note for note in part.notes if (note.entry.unit.index, note.entry.start) not in spent]
 
@@ -63,7 +63,8 @@ def _notes(part: Part, routes: list[Found]) -> list[Note]:
 def _read_part(part: Part, frame: Frame, wanted: set[int], writer: Writer) -> None:
     for note in _notes(part, routes_of_lines(part)):
         if note.entry.unit.index in wanted and (subject := note.subject or owner_of(frame, note.entry.unit)):
-            _write(note, subject, note.qualifiers | (frame.qualifiers if note.is_of_paper else {}), writer)
+            write = _write_item if note.cells else _write
+            write(note, subject, note.qualifiers | (frame.qualifiers if note.is_of_paper else {}), writer)
     for grid in part.grids:
         is_named = named_owner(frame, grid.table.header) is not None
         reader = RowReader(grid, owner_of(frame, grid.table.header), writer, is_owner_named=is_named)
@@ -81,14 +82,12 @@ def _read_part(part: Part, frame: Frame, wanted: set[int], writer: Writer) -> No
 
 def _write(note: Note, subject: Mention, qualifiers: dict[str, str], writer: Writer) -> None:
     entry = note.entry
-    if note.cells:
-        return _write_item(note, subject, qualifiers, writer)
-    if note.attribute == "name" and subject.name != entry.text and note.subject is None and not entry.label:
-        return None  # the caller named the issuer otherwise
+    is_name = note.attribute == "name" and not entry.label
+    if is_name and subject.name != entry.text:
+        return  # the caller named the issuer otherwise
     column = Column(note.attribute, entry.label or note.attribute)
     if candidate := writer.add(subject, column, entry.whole, entry.unit.index, entry.span, qualifiers):
-        candidate.is_name = note.attribute == "name" and not entry.label
-    return None
+        candidate.is_name = is_name
 
 
 def _write_item(note: Note, subject: Mention, qualifiers: dict[str, str], writer: Writer) -> None:

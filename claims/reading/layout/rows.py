@@ -56,7 +56,7 @@ class RowReader:
             return
         first, gap = (0, 1) if unit.form == Form.LINE else (2, 3)
         starts = list(accumulate((len(text) + gap for text in cells), initial=first))
-        routed = {int(part.key) for _, route in grid.routes_of(cells) for part in route.fields}
+        routed = {int(part.key) for route in grid.routes_of(cells) for part in route.fields}
         row = _Row(unit.index, cells, starts, self._within or grid.table_of(unit), routed)
         if not self.shape.is_matrix and not is_total(cells):
             self._read_record(row)
@@ -89,11 +89,8 @@ class RowReader:
         span = row.span(min(named), max(named))
         if self.owner and self.owner.name != subject.name and not routes_in(subject.name or subject.id):
             self.writer.link(self.owner, self._members, subject, row.unit, span)
-        if (
-            subject.id
-            and subject.name
-            and (name := self.writer.add(subject, self._name, subject.name, row.unit, span, {}))
-        ):
+        is_known_by_both = subject.id and subject.name
+        if is_known_by_both and (name := self.writer.add(subject, self._name, subject.name, row.unit, span, {})):
             name.is_name = True
 
     def _across(self, cells: list[str]) -> Iterator[_Line]:
@@ -116,12 +113,8 @@ class RowReader:
         for at, attribute in enumerate(self.shape.attributes):
             if attribute and "number" in typed(cells[at]).shown:
                 total = attribute if attribute.startswith("total") else f"{plain(label)} {attribute}"
-                yield (
-                    at,
-                    self.owner,
-                    Column(total, self.grid.names[at]),
-                    {"table": self.grid.topic} if self.grid.topic else {},
-                )
+                which = {"table": self.grid.topic} if self.grid.topic else {}
+                yield at, self.owner, Column(total, self.grid.names[at]), which
 
     @cached_property
     def _name(self) -> Column:
