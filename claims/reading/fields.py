@@ -15,7 +15,10 @@ from claims.rules.values import Scalar, typed
 from documents.scan import has_marker
 from documents.wording import Words, vocabulary, words_of
 
-_UNSAID = vocabulary("null undefined n/a - -- nan 00000000-0000-0000-0000-000000000000") | {""}
+_UNSAID = {""} | vocabulary(
+    "null undefined n/a n.a. - -- nan 00000000-0000-0000-0000-000000000000 unknown not_known not_available"
+    " not_applicable not_provided not_specified tba tbc tbd to_be_advised to_be_confirmed to_be_determined"
+)
 _ID_WORDS = vocabulary("id uuid guid uid sid identifier")
 _NUMBER_WORDS = vocabulary("number no num code ref reference key sku")
 # These ids name a registration or a request. Nothing will ever be known about them.

@@ -20,7 +20,13 @@ _SPELLED = [
 _ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d\S*")
 _MAIL_DATE = re.compile(r"[A-Z][a-z]{2}, \d\d? [A-Z][a-z]{2} \d{4} \d\d:\d\d:\d\d (?:GMT|[+-]\d{4})")
 _DOTNET = re.compile(r"/Date\((-?\d{1,15})(?:[+-]\d{4})?\)/")
-_CLOCK = re.compile(r"(\d\d?)(?::(\d\d))?(?::(\d\d))? ?(?:([ap])\.?m\.?)?", re.IGNORECASE)
+# "7.10" alone is a number and "7a" a seat, so the dot needs "am" and the bare letter needs minutes.
+_CLOCK = re.compile(
+    r"(\d\d?)(?:(?::|\.(?=\d\d ?[ap]\.?m))(\d\d))?(?::(\d\d))? ?(?:([ap])(?:\.?m\.?|(?(2)|(?!))))?", re.IGNORECASE
+)
+_TWELVE = re.compile(r"(?:12(?:[:.]00)? ?)?(?:(noon|midday)|midnight)", re.IGNORECASE)
+_BETWEEN_DAY_AND_CLOCK = re.compile(r",? (?:(?:at|on|@|-) )?", re.IGNORECASE)
+_LONGEST_DAY_AND_CLOCK = 60
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -33,6 +39,8 @@ def moment_of(text: str) -> datetime | None:
         if _ISO.fullmatch(text) or _MAIL_DATE.fullmatch(text):
             moment = datetime.fromisoformat(text) if text[0].isdigit() else parsedate_to_datetime(text)
             return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+        if spelled := day_and_clock_of(text):
+            return None if spelled.startswith("-") else datetime.fromisoformat(spelled).replace(tzinfo=UTC)
     except (ValueError, OverflowError):
         pass
     return None
@@ -52,12 +60,25 @@ def days_in(text: str) -> set[str]:
     return {day for spelling in _SPELLED for match in spelling.finditer(text) if (day := _day(match))}
 
 
+def day_and_clock_of(text: str) -> str | None:
+    """A day as `day_of` gives it, "T" and a time of day, whichever was written first."""
+    for gap in _BETWEEN_DAY_AND_CLOCK.finditer(text) if len(text) <= _LONGEST_DAY_AND_CLOCK else ():
+        before, after = text[: gap.start()], text[gap.end() :]
+        for day_part, clock_part in ((before, after), (after, before)):
+            # Midnight on a day may be either end of it.
+            if (clock := clock_of(clock_part)) and "midnight" not in text.lower() and (day := day_of(day_part)):
+                return f"{day}T{clock}"
+    return None
+
+
 def clock_of(text: str) -> str | None:
+    if twelve := _TWELVE.fullmatch(text):
+        return "12:00:00" if twelve[1] else "00:00:00"
     match = _CLOCK.fullmatch(text)
     if not match or not (match[2] or match[4]):
         return None
     hour, minute, second = (int(part or 0) for part in match.group(1, 2, 3))
-    if minute > 59 or hour > (12 if match[4] else 23):
+    if max(minute, second) > 59 or hour > (12 if match[4] else 23):
         return None
     if match[4]:
         hour = hour % 12 + (12 if match[4].lower() == "p" else 0)

@@ -31,6 +31,7 @@ _AMOUNT = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _GLUED_UNITS = vocabulary("% kg g mg lb km m cm mm ml l ms s h kb mb gb tb")
+_WEEKDAYS = vocabulary("mondays tuesdays wednesdays thursdays fridays saturdays sundays")
 _CODE_WORDS = vocabulary("id ids number no code zip postcode phone mobile fax four sku ref reference version")
 
 
@@ -55,7 +56,9 @@ def typed(raw: Scalar, *, last_word: str = "") -> Value:
     text = raw.strip()
     if text.lower() in ("true", "false"):
         return typed(text.lower() == "true")
-    if len(text) <= 60 and any(map(str.isdigit, text)):
+    if text.lower() in _WEEKDAYS:
+        return Value({"type": "text", "text": text}, as_text(text[:-1]).key)
+    if len(text) <= 60 and (any(map(str.isdigit, text)) or times.clock_of(text)):
         spaced = " ".join(text.split())
         if value := _time(spaced) or (None if last_word in _CODE_WORDS else _amount(spaced)):
             return value
@@ -71,6 +74,16 @@ def as_text(text: str, *, kind: str = "text") -> Value:
 def absent(text: str, *, of: Value | None = None) -> Value:
     """That there is no value ("none"), or no longer the one given ("no longer Tuesday")."""
     return Value({"type": "none", "text": text}, f"none:{of.key if of else ''}")
+
+
+def are_comparable(one: dict[str, Any], other: dict[str, Any]) -> bool:
+    """Of two values as shown. "4" and "4 sites" may or may not agree, and so may "2 weeks" and "14 days"."""
+    types = {one["type"], other["type"]}
+    if types == {"quantity"}:
+        return _singular(one["unit"]) == _singular(other["unit"])
+    if types == {"money"} and "currency" in one and "currency" in other:
+        return bool(one["currency"] == other["currency"])
+    return types not in ({"number", "quantity"}, {"number", "money"})
 
 
 def key_digest(key: str) -> str:
@@ -108,7 +121,7 @@ def _time(text: str) -> Value | None:
     if day := times.day_of(text):
         stamp_if_dated = {} if day.startswith("-") else {"time": f"{day}T00:00:00Z"}
         return Value({"type": "time", "text": text} | stamp_if_dated, f"time:{day}")
-    if clock := times.clock_of(text):
+    if clock := times.clock_of(text) or times.day_and_clock_of(text):
         return Value({"type": "time", "text": text}, f"time:{clock}")
     return None
 

@@ -2,10 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from claims.reading.fields import said
 from claims.rules.free_text import is_free_text
 from claims.rules.names import name_key
 from claims.rules.reach import is_reachable
-from claims.rules.values import typed
+from claims.rules.values import are_comparable, typed
 
 
 @pytest.mark.parametrize(
@@ -18,6 +19,12 @@ from claims.rules.values import typed
         ),
         ("time", ["2026-10-21T09:00:00Z", "2026-10-21T20:00:00+11:00", "2026-10-21 09:00:00"]),
         ("time", ["7:10 p.m.", "19:10", "19:10:00"]),
+        ("time", ["7:10 a.m.", "7:10am", "07:10", "7.10 am", "7:10a", "7:10 AM"]),
+        ("time", ["noon", "12 noon", "12:00noon", "Midday", "12pm", "12:00"]),
+        ("time", ["midnight", "12 midnight", "12 a.m.", "00:00"]),
+        ("time", ["Dec 2 2011 7:10 pm", "2 December 2011 at 19:10", "7:10 p.m.  Fri 02-Dec-2011", "2011-12-02T19:10Z"]),
+        ("time", ["Dec 2, 7:10 pm", "19:10 on 2 December"]),
+        ("text", ["Fridays", "Friday", "friday"]),
         ("money", ["$1,200.00", "$1200", "$1.2k"]),
         ("money", ["€1.200,50", "1200.5 EUR", "EUR 1,200.50"]),
         ("money", ["$12 million", "$12,000,000", "$12m"]),
@@ -39,9 +46,38 @@ def test_different_values_stay_different(one, other):
     assert typed(one).key != typed(other).key
 
 
-@pytest.mark.parametrize("text", ["03/04/2027", "00123", "12B", "31 February 2026"])
+@pytest.mark.parametrize(
+    "text",
+    ["03/04/2027", "03/04/2027 7:10 pm", "00123", "12B", "12A", "7.10a", "31 February 2026", "2 June 2026 at midnight"],
+)
 def test_what_could_be_misread_stays_text(text):
     assert typed(text).shown == {"type": "text", "text": text}
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "expected"),
+    [
+        ("4", "4 sites", False),
+        (4, "$4", False),
+        ("2 weeks", "14 days", False),
+        ("5 MB", "5 Mb", False),
+        ("€5", "USD 5", False),
+        ("1 day", "14 Days", True),
+        ("€5", "6 EUR", True),
+        ("$5", "USD 6", True),
+        (4, "5", True),
+        (4, "several", True),
+        ("noon", "Friday", True),
+    ],
+)
+def test_amounts_compare_only_in_one_unit(one, other, expected):
+    one, other = typed(one).shown, typed(other).shown
+    assert are_comparable(one, other) == are_comparable(other, one) == expected
+
+
+@pytest.mark.parametrize("text", ["Not Available", "unknown", "TBC", " tbd ", "N/A", "To be confirmed"])
+def test_a_placeholder_says_nothing(text):
+    assert said({"gate": text, "status": "unavailable"}) == {"status": "unavailable"}
 
 
 @given(st.text(alphabet="0123456789 ,.-/:$€TZ+amkJune²٣") | st.text())
