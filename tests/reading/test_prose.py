@@ -38,6 +38,10 @@ def claims(text, frame=HANDBOOK):
         ("Mei Tanaka is Ashgrove's Managing Director.", "Ashgrove / managing director / Mei Tanaka"),
         ("The Finance Director of Ashgrove is Tom Reed.", "Ashgrove / finance director / Tom Reed"),
         ("The Monthly Fee is $400.", "Handbook / monthly fee / $400"),
+        ("Ashgrove's delivery window is 9 to 5.", "Ashgrove / delivery window / 9 to 5"),
+        ("Ashgrove's crew size is 3 to 5.", "Ashgrove / crew size / 3 to 5"),
+        ("The capital of Veldoria is Port Amsel.", "Veldoria / capital / Port Amsel"),
+        ("Marek Dvorak plays the sport of handball.", "Marek Dvorak / sport / handball"),
         ("Slack is based in Denver.", "Slack / location / Denver"),
         ("The Corvin X2 has a battery life of 14 hours.", "Corvin X2 / battery life / 14 hours"),
         ("Müller Logistik GmbH ships from Köln.", "Müller Logistik GmbH / ships from / Köln"),
@@ -88,16 +92,56 @@ WORDINGS = {
         "Please use 9 Mill Lane, Leeds for deliveries instead.",
         "Ashgrove's shipping address is 9 Mill Lane, Leeds.",
         "Send all orders to 9 Mill Lane, Leeds.",
+        "Use the new address instead: 9 Mill Lane, Leeds.",
+        "Deliver Ashgrove's orders to 9 Mill Lane, Leeds instead.",
+        "Going forward, please send all shipments to 9 Mill Lane, Leeds.",
     ],
-    "payment terms": ["Ashgrove pays on net 30 terms.", "Invoices are due within 30 days.", "We offer 60-day terms."],
-    "credit limit": ["Ashgrove's credit line is $50,000.", "We have cut the credit limit for Ashgrove to $10,000."],
-    "payee": ["Make cheques payable to Harlow Holdings Ltd.", "The payee is Harlow Holdings Ltd."],
+    "payment terms": [
+        "Ashgrove pays on net 30 terms.",
+        "Ashgrove pays on 60-day terms.",
+        "Ashgrove must pay invoices within 45 days.",
+        "Invoices are due within 30 days.",
+        "Invoices must be settled within 14 days.",
+        "We offer 60-day terms.",
+    ],
+    "credit limit": [
+        "Ashgrove's credit line is $50,000.",
+        "We have cut the credit limit for Ashgrove to $10,000.",
+        "We have given Ashgrove a credit limit of $50,000.",
+        "Ashgrove can buy up to $20,000 on credit.",
+    ],
+    "payee": [
+        "Make cheques payable to Harlow Holdings Ltd.",
+        "The payee is Harlow Holdings Ltd.",
+        "Please send all payments to Harlow Holdings Ltd.",
+        "Please pay Harlow Holdings Ltd instead.",
+        "Payments should now go to Harlow Holdings Ltd.",
+        "All invoices should be paid to Harlow Holdings Ltd.",
+    ],
+    "card surcharge": [
+        "A surcharge of 2% applies to card payments.",
+        "The card surcharge is now 3%.",
+        "We charge a 2% surcharge for payments by card.",
+        "No surcharge applies to card payments.",
+    ],
+    "late fee": ["A late fee of $25 is charged on overdue invoices.", "The late payment fee has increased to $40."],
+    "site contact": ["Ashgrove's site contact is Ann.", "Bo Lind has taken over as site contact at Ashgrove."],
+    "contact for billing queries": [
+        "Ashgrove's contact for billing queries is Lee Park.",
+        "Billing queries now go to Omar Haddad.",
+    ],
+    "coverage": ["Ashgrove's coverage is 4.", "Ashgrove's coverage is 4 sites."],
+    "opening hours": ["Ashgrove's opening hours are 9 to 5.", "Ashgrove is open 9 to 5."],
+    "hotel limit": ["The hotel cap is $220 per night.", "Hotels are capped at $250 per night."],
+    "lease end date": ["The lease expires on 31 August 2028.", "The lease has been extended until 31 August 2030."],
+    "warehouse address": ["The warehouse is located at 5 Ridge Way.", "The warehouse has moved to 90 Dock Street."],
+    "place of birth": ["Ines Carvalho was born in Porto.", "Ines Carvalho's birthplace is Braga."],
 }
 
 
 @pytest.mark.parametrize(("attribute", "sentence"), [(name, each) for name in WORDINGS for each in WORDINGS[name]])
 def test_wordings_of_one_thing_give_one_attribute(attribute, sentence):
-    assert [candidate.attribute for candidate in read(sentence)] == [attribute]
+    assert [(each.attribute, each.qualifiers) for each in read(sentence)] == [(attribute, {})]
 
 
 @pytest.mark.parametrize("attribute", ["delivery address", "payment terms", "credit limit", "payee"])
@@ -108,7 +152,7 @@ def test_the_wordings_chosen_for_guarded_things_are_guarded(attribute):
 @pytest.mark.parametrize(
     ("text", "cases"),
     [
-        ("A surcharge of 2% applies to card payments.", ["card payments"]),
+        ("A surcharge of 2% applies to orders over $50.", ["orders over $50"]),
         ("Tickets cost €120 for members and €180 for guests.", ["members", "guests"]),
         ("The depot closes at 6 pm on weekdays.", ["weekdays"]),
         ("Ashgrove has no delivery fee in Europe.", ["Europe"]),
@@ -150,6 +194,10 @@ def test_a_named_value_is_a_link_and_a_balance_is_a_reading():
         ("Ashgrove raised its minimum order from $200 to $300.", "$300", "$200", None),
         ("Ashgrove now delivers on Fridays instead of Mondays.", "Friday", "Monday", None),
         ("Mei Tanaka took over from Tom Reed as CFO of Ashgrove.", "Mei Tanaka", "Tom Reed", None),
+        ("Ashgrove's site contact is now Bo, replacing Ann.", "Bo", "Ann", None),
+        ("Ashgrove's site contact is Bo Lind, who replaces Ann Wu.", "Bo Lind", "Ann Wu", None),
+        ("Ashgrove's invoice terms have changed to net 30.", "net 30", None, None),
+        ("The lead time has gone up to 15 days.", "15 days", None, None),
         ("The export limit will increase to 500 on 1 March 2027.", "500", None, MARCH),
         ("From 1 March 2027, the export limit will be 500.", "500", None, MARCH),
         ("Effective 03/04/2027, the rent is $900.", "$900", None, None),
@@ -227,6 +275,36 @@ def test_an_obligation_is_its_debtors_and_is_named_by_its_deed(text, debtor, dee
     assert (found.subject.name, found.attribute, found.duty, found.listing) == (debtor, deed, duty, Listing.WHOLE)
 
 
+@pytest.mark.parametrize(
+    ("owed", "later", "mode"),
+    [
+        ("must deliver the audit report by 30 June 2027", "delivered the audit report on 12 June 2027", Mode.DONE),
+        ("will send the draft contract by 10 March 2027", "has sent the draft contract", Mode.DONE),
+        ("must repair the roof", "has repaired the roof", Mode.DONE),
+        ("must submit a certificate of insurance", "has submitted its insurance certificate", Mode.DONE),
+        ("owes us $4,200", "has paid the $4,200", Mode.DONE),
+        ("must return the pallets", "does not need to return the pallets any more", Mode.DROPPED),
+    ],
+)
+def test_an_obligation_keeps_its_line_when_it_is_met_or_dropped(owed, later, mode):
+    (first,), (second,) = read(f"Ashgrove {owed}."), read(f"Ashgrove {later}.")
+    assert (first.subject, first.attribute, first.qualifiers) == (second.subject, second.attribute, second.qualifiers)
+    assert (first.duty.mode, second.duty.mode) == (Mode.OWED, mode)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "attribute", "value", "wording"),
+    [
+        ("The delivery window now starts at 10.", "delivery window", "10", "delivery window starts at"),
+        ("Northside Clinic now closes at 4.", "opening hours", "4", "closing time"),
+        ("The fuel levy rose by 2%.", "fuel levy", "rose by 2%", "fuel levy"),
+    ],
+)
+def test_a_change_to_part_of_a_value_is_on_the_line_of_the_whole(sentence, attribute, value, wording):
+    (part,) = (each for each in read(sentence) if each.bearing == Bearing.PART)
+    assert (part.attribute, part.leaves, part.wording, part.change) == (attribute, (value,), wording, Change())
+
+
 DECLARED = Frame(subject=Mention(name="Marl Group"), title="Handbook")
 
 
@@ -243,10 +321,19 @@ DECLARED = Frame(subject=Mention(name="Marl Group"), title="Handbook")
         ("We rang Ashgrove Freight. The company's export limit is 100.", HANDBOOK, "Ashgrove Freight"),
         ("Ashgrove Freight wrote to Mei Tanaka. Her export limit is 100.", HANDBOOK, "Mei Tanaka"),
         ("Ashgrove Freight rang. The export limit is 100.", Frame(title="Call notes"), "Ashgrove Freight"),
+        ("Bo Lindqvist rang. The export limit is 100.", Frame(title="Call notes"), "Call notes"),
+        ("The export limit is 100.", Frame(title="Brindle Packaging update"), "Brindle Packaging"),
+        ("Our export limit is 100.", Frame(title="Supplier notes: Brindle Packaging"), "Brindle Packaging"),
+        ("The export limit is 100.", Frame(title="Corvid Retail payments policy"), "Corvid Retail"),
+        ("Ashgrove rang. Sara Odell is the CFO. She is in Leeds. Their export limit is 100.", HANDBOOK, "Ashgrove"),
+        ("The export limit is 100.", Frame(title="Credit Card policy"), "Credit Card policy"),
+        ("The export limit is 100.", Frame(title="Travel policy"), "Travel policy"),
+        ("Ashgrove rang. We then met Priya Nair. Their export limit is 100.", HANDBOOK, "Ashgrove"),
+        ("We rang Marl Pty Ltd. Ashgrove's export limit is 100.", HANDBOOK, "Ashgrove"),
     ],
 )
 def test_the_subject_is_the_nearest_that_is_named(text, frame, subject):
-    assert claims(text, frame) == [f"{subject} / export limit / 100"]
+    assert claims(text, frame)[-1:] == [f"{subject} / export limit / 100"]
 
 
 @pytest.mark.parametrize(
@@ -263,6 +350,13 @@ def test_the_subject_is_the_nearest_that_is_named(text, frame, subject):
         "We offer a wide range of solutions.",
         "Ashgrove is a wonderful partner.",
         "You must keep your password safe.",
+        "“Service” means any software made by Ashgrove, and includes the Ashgrove API.",
+        "A User must be at least 13 years of age.",
+        "Legal notice to Ashgrove must be in writing.",
+        "Ashgrove shall have no liability of any kind.",
+        "Ashgrove has paid $100.",
+        "Ashgrove sent the wrong parts.",
+        "Pay attention to Ashgrove Freight.",
         "Section 4 covers termination.",
         "Its export limit is 100.",
         "The API key is [REDACTED:credential].",
@@ -290,11 +384,13 @@ def test_only_wanted_units_are_read_and_the_others_are_their_context():
         ("We rang Ashgrove.", "We rang Marl Group.", "Harlow Freight's export limit is 100.", False),
         ("Ashgrove Freight rang.", "Marl Group rang.", "The export limit is 100.", True),
         ("Ashgrove Freight rang.\n\n", "Marl Group rang.\n\n", "The export limit is 100.", False),
+        ("Ashgrove rang. We met Priya Nair.", "Kelmere rang. We met Priya Nair.", "Their export limit is 100.", True),
         ("We rang.", "> We rang.", "Harlow Freight's export limit is 100.", True),
     ],
 )
 def test_a_units_context_changes_only_if_its_reading_can(before, after, last, is_read_again):
-    old, new = (context_of(segment(f"{first} {last}"), 1) for first in (before, after))
+    outlines = (segment(f"{first} {last}") for first in (before, after))
+    old, new = (context_of(outline, len(outline.units) - 1) for outline in outlines)
     assert (old != new) == is_read_again
 
 

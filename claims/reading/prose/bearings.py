@@ -85,20 +85,19 @@ def bearing_of(clause: Clause, fact: Fact, *, is_dated: bool) -> Bearing:
     if fact.mode:
         return Bearing.VIEW if _VIEW.search(shape_of(clause.front + clause.group)) else Bearing.ANSWER
     is_permission = clause.is_passive or nth(clause.subject, len(clause.subject) - 1).tag in ("NNS", "PRP")
-    if _VIEW.search(said) or (
-        "may" in clause.helpers.split() and not is_permission and fact.wording != "notice period"
-    ):
+    is_doubted = "may" in clause.helpers.split() and not is_permission and fact.wording != "notice period"
+    if is_doubted or _VIEW.search(said):
         return Bearing.VIEW
     for cues, bearing in ((_NEIGHBOUR, Bearing.NEIGHBOUR), (_ASIDE, Bearing.ASIDE)):
         if cues.search(said):
             return bearing
-    return _in_time(clause, fact, said, is_dated=is_dated) or (Bearing.PART if fact.is_partial else Bearing.ANSWER)
+    return _in_time(clause, fact, said, is_dated=is_dated) or (Bearing.PART if fact.part_of else Bearing.ANSWER)
 
 
 def _depends(clause: Clause) -> bool:
     """On a condition that follows it, or on one that opens its run of clauses."""
     first = clause
-    while first.before and first.link in (",", "and", "then"):
+    while first.before and first.link in (",", "and", "then", "that"):
         first = first.before
     conditions = (each for each in (first, clause.after) if each and each is not clause and each.link in SUBORDINATES)
     return any(
@@ -118,9 +117,8 @@ def _in_time(clause: Clause, fact: Fact, said: str, *, is_dated: bool) -> Bearin
     is_hoped = "should" in clause.helpers and not clause.is_passive and clause.lemma != "go"
     if _INTENDED.search(shape_of(clause.group)) or is_hoped or (is_coming and not is_dated):
         return Bearing.FORECAST
-    if not fact.is_change and (
-        _PAST.search(said) or (clause.is_past and not fact.is_lasting and not has_ended(clause))
-    ):
+    is_over = clause.is_past and not fact.is_lasting and not has_ended(clause)
+    if not fact.is_change and (is_over or _PAST.search(said)):
         return Bearing.PAST
     return Bearing.OCCASION if re.search(r"\buntil <(?:date|day)>", said) else Bearing.ANSWER
 

@@ -1,5 +1,8 @@
 """Clauses that say that one value takes another's place."""
 
+import re
+from dataclasses import replace
+
 from claims.reading.prose.clauses import Clause
 from claims.reading.prose.copulas import role_of
 from claims.reading.prose.facts import Fact, fact_of, noun_for
@@ -14,7 +17,7 @@ _MOVES = {
     "relocate": "location",
     "rename": "name",
     "rebrand": "name",
-    "migrate": "platform",
+    "migrate": "runs on",
     "switch": "uses",
     "upgrade": "plan",
     "downgrade": "plan",
@@ -26,6 +29,9 @@ _APPOINTS = vocabulary("appoint name promote elect hire")
 _SUCCEEDS = vocabulary("succeed replace take join")
 _REMOVES = vocabulary("drop remove scrap abolish waive withdraw eliminate")
 _HOLDS_OFFICE = vocabulary("serve act")
+_BEFORE_THE_OLD = re.compile(
+    r"(?:(?:instead|in place) of|rather than|(?:up|down|over) from|, (?:previously|not)|replacing|succeeding)$"
+)
 
 
 def read_change(clause: Clause) -> list[Fact]:
@@ -44,10 +50,8 @@ def read_change(clause: Clause) -> list[Fact]:
     value = values[0]
     if changed.words:
         is_named = changed.is_attribute or changed.head == "ownership"
-        is_sound = (
-            is_named or value.kind in AMOUNTS | TIMES or (value.kind != Kind.THING and clause.lemma not in _ALSO_MOTION)
-        )
-        fact = fact_of(changed, values) if is_sound else None
+        has_moved = value.kind != Kind.THING and clause.lemma not in _ALSO_MOTION
+        fact = fact_of(changed, values) if is_named or has_moved or value.kind in AMOUNTS | TIMES else None
     else:
         fact = Fact(changed.owner, _what_moves(clause.lemma, value), values) if changed.owner else None
     if not fact or not fact.wording:
@@ -62,11 +66,8 @@ def _by_how_much(clause: Clause, changed: Phrase) -> list[Fact]:
     step = first_of(after(clause.rest, "by")[:1], *AMOUNTS)
     if not step or not changed.is_attribute:
         return []
-    return [
-        Fact(
-            changed.owner, changed.text, [joined([clause.group[-1], step], step.kind)], is_partial=True, is_lasting=True
-        )
-    ]
+    said = joined([clause.group[-1], step], step.kind)
+    return [Fact(changed.owner, changed.text, [said], part_of=changed.text, is_change=True)]
 
 
 def read_removal(clause: Clause) -> list[Fact]:
@@ -100,17 +101,16 @@ def _what_moves(verb: str, value: Word) -> str:
 def _old(clause: Clause, new: Word) -> Word | None:
     """In "rose to 200 from 1 July" the date is no old value."""
     olds = (old for word, rest in slots_in(clause.rest) if word == "from" for old in values_in(rest)[0][:1])
-    return next(
-        (old for old in olds if old.kind != Kind.DATE or (new.kind == Kind.DATE and old.start < new.start)), None
-    )
+    olds = (old for old in olds if old.kind != Kind.DATE or (new.kind == Kind.DATE and old.start < new.start))
+    return next(olds, None)
 
 
 def replaced_in(clause: Clause, new: Word) -> Word | None:
-    """The old value in "on Wednesdays instead of Mondays" and "is now $5, up from $4"."""
+    """The old value in "on Wednesdays instead of Mondays" and "is now Bo, replacing Ann"."""
     rest = clause.rest
-    for at in range(1, len(rest)):
-        if shape_of(rest[at - 1 : at + 1]) in ("instead of", "rather than", "up from", "down from", ", previously"):
-            return next((old for old in values_in(rest[at + 1 :])[0] if old.kind == new.kind), None)
+    for at in range(len(rest)):
+        if _BEFORE_THE_OLD.search(shape_of(rest[max(at - 3, 0) : at])) and rest[at].start >= new.end:
+            return next((old for old in values_in(rest[at:])[0] if old.kind == new.kind), None)
     return None
 
 
@@ -123,9 +123,7 @@ def read_succession(clause: Clause) -> list[Fact]:
         return []
     if subject.words:
         values = values_in(after(rest, "by", "with"))[0] if verb == "replace" and subject.is_attribute else []
-        return [_as_change(fact_of(subject, values), None)] if values else []
-    if verb == "replace" and shape_of(rest[:3]) == "<name> with <name>" and nth(rest, 3).lower != "as":
-        return [_as_change(Fact(subject.owner, "uses", rest[2:3], is_one_of_several=True), rest[0])]
+        return [replace(fact_of(subject, values), is_change=True)] if values else []
     at = find(rest, lambda word: word.lower == "as" or (word.lower == "to" and verb == "promote"))
     if not subject.owner or (at == len(rest) and verb not in _APPOINTS | {"become"}):
         return []
@@ -139,7 +137,7 @@ def read_succession(clause: Clause) -> list[Fact]:
     if verb == "promote" and not any(fact.owner for fact in facts) and (titles := values_in(title)[0]):
         facts = [Fact(holder, "role", titles)]
     is_sure = verb != "become" or any(fact.owner for fact in facts) or nth(title, 0).lower == "the"
-    return [fact if verb in _HOLDS_OFFICE else _as_change(fact, old) for fact in facts if is_sure]
+    return [replace(fact, is_change=verb not in _HOLDS_OFFICE, old=old) for fact in facts if is_sure]
 
 
 def _parties(clause: Clause, subject: Word, other: Word | None) -> tuple[Word, Word | None, Word | None]:
@@ -149,8 +147,3 @@ def _parties(clause: Clause, subject: Word, other: Word | None) -> tuple[Word, W
     if clause.lemma in _APPOINTS:
         return (subject, other, None) if clause.is_passive else (other, subject, None)
     return (other, None, subject) if clause.is_passive else (subject, None, other)
-
-
-def _as_change(fact: Fact, old: Word | None) -> Fact:
-    fact.is_change, fact.old = True, old
-    return fact

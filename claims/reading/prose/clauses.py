@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from claims.reading.prose.groups import Span, mend_first_verb, verb_groups, verb_of
+from claims.reading.prose.groups import verb_groups, verb_of
 from claims.reading.prose.nouns import ATTRIBUTES, is_among
 from claims.reading.prose.verbs import KNOWN
 from claims.reading.prose.words import TYPED, Kind, Word, find, nth, shape_of
@@ -17,7 +17,7 @@ _LINKS = SUBORDINATES | vocabulary(
 )
 _CHATTER = vocabulary("fyi btw yes yeah ok okay oh also note apparently")
 _SUPPOSES = re.compile(r"\b(?:if|unless|whether|provided|providing|assuming|in the event|as long as|in case|should)\b")
-_ORDERS = vocabulary("deliver ship use make send email direct contact call address forward")
+_ORDERS = vocabulary("deliver ship use make send email direct contact call address forward pay remit")
 _QUOTES = ('"', "“", "”", "*", "`", ">")
 
 
@@ -61,7 +61,6 @@ def clauses_of(words: list[Word]) -> list[Clause]:
     words = _without_brackets([word for word in words if word.lower not in _QUOTES])
     while words and words[-1].lower in (".", "!", ")", ":", ";", ","):
         words.pop()
-    mend_first_verb(words)
     words, asides = _without_aside(words)
     clauses = _cut(words)
     for first, second in pairwise(clauses):
@@ -92,6 +91,8 @@ def _without_aside(words: list[Word]) -> tuple[list[Word], list[Clause]]:
             return (inner + after, [Clause(before, "be", inner)]) if is_role else (before + after, [])
         if name.kind != Kind.NAME or (not is_subject and nth(before, start - 2).lower in ("in", "of", "by")):
             continue
+        if shape_of(inner[:2]) in ("who replaces", "who succeeds") and not after:
+            return [*before, replace(inner[1], lower="replacing", tag="VBG"), *inner[2:]], []
         if first.lower in ("which", "who"):
             return before + after, _cut([name, *inner[1:]])
         if first.lower == "whose":
@@ -116,8 +117,6 @@ def _cut(words: list[Word]) -> list[Clause]:
     groups = verb_groups(words) or verb_groups(words, is_forced=True)
     if groups and words[groups[0][0] - 1].lower in ("and", "but"):  # so the first verb was missed
         groups = verb_groups(words[: groups[0][0] - 1], is_forced=True) + groups
-    if len(groups) > 1 and _is_noun_after_all(words, groups[0], groups[1]):
-        words[groups.pop(0)[0]].tag = "NNS"
     clauses: list[Clause] = []
     for (_, done), (start, end) in pairwise([(0, 0), *groups]):
         gap, group = words[done:start], words[start:end]
@@ -129,14 +128,6 @@ def _cut(words: list[Word]) -> list[Clause]:
             clause.front, clause.link = gap[:at], _link_in(gap[:at])
         clauses.append(clause)
     return clauses or _labelled(words)
-
-
-def _is_noun_after_all(words: list[Word], first: Span, second: Span) -> bool:
-    """True of "updates" in "Firmware updates for the router are free"."""
-    between = words[first[1] : second[0]]
-    is_one_phrase = nth(between, 0).tag == "IN" and not any(word.lower in _LINKS for word in between)
-    is_plural = first[1] - first[0] == 1 and words[first[0]].tag == "VBZ" and words[first[0]].lower not in ("is", "has")
-    return is_plural and is_one_phrase and words[second[0]].lower in ("are", "must", "should", "have")
 
 
 def _link_in(front: list[Word]) -> str:
@@ -173,10 +164,11 @@ def _subject_start(gap: list[Word], *, is_first: bool) -> int:
 
 def _order(words: list[Word]) -> Clause | None:
     comma = find(words, lambda word: word.lower == ",")
-    front = words[: comma + 1] if comma < len(words) and words[0].tag == "IN" else []
+    front = words[: comma + 1] if comma < len(words) and (words[0].tag == "IN" or words[0].lower == "going") else []
     at = len(front) + find(words[len(front) :], lambda word: word.lower not in ("please", "kindly", "always"))
-    is_order = nth(words, at).lower in _ORDERS and not verb_groups(words) and nth(words, at + 1).lower != ":"
-    return Clause([], words[at].lower, words[at + 1 :], front=front, link=ORDER) if is_order else None
+    verb, rest = nth(words, at).lower, words[at + 1 :]
+    is_order = verb in _ORDERS and nth(rest, 0).lower != ":" and not (verb_groups(words[at:]) or verb_groups(front))
+    return Clause([], verb, rest, front=front, link=ORDER) if is_order else None
 
 
 def _labelled(words: list[Word]) -> list[Clause]:

@@ -14,7 +14,6 @@ STATES = vocabulary(
     " in_stock in_administration in_beta on_leave under_review out_of_service sold_out delayed offline"
 )
 _MEMBERSHIPS = {"subsidiary": "owner", "division": "owner", "citizen": "citizenship"}
-_MEASURES = {"long": "length", "wide": "width", "tall": "height", "high": "height", "deep": "depth"}
 _ENDS_A_VALUE = vocabulary(", now from effective until as again today instead ; - since going")
 _ENDS_A_ROLE = vocabulary(", and effective now last this next since as until instead")
 
@@ -40,7 +39,7 @@ def _value(subject: Phrase, rest: list[Word]) -> list[Fact]:
     values, tail = values_in(rest[is_placed:])
     if not values or (subject.is_empty and (values[0].kind not in TYPED or len(subject.words) == 1)):
         return []
-    if not subject.is_attribute and (count_nouns(tail, has_names=True) or nth(tail, 1).lower == "of"):
+    if not subject.is_attribute and (count_nouns(tail, has_names=True) or "of" in shape_of(tail[:2]).split()):
         return []  # "40 miles south of Kelso" is no 40 miles
     value, is_definite = values[0], bool(subject.owner) or subject.article in ("the", "all")
     if value.kind == Kind.THING:
@@ -48,11 +47,8 @@ def _value(subject: Phrase, rest: list[Word]) -> list[Fact]:
         is_whole = not tail or tail[0].lower in _ENDS_A_VALUE
         is_sound = (is_said and is_whole and is_definite and not is_empty(value.text)) or text_of(rest) == "free"
     else:
-        is_certain = (
-            subject.is_attribute
-            or value.text.startswith(("at least", "up to"))
-            or value.kind not in (Kind.NAME, Kind.NUMBER)
-        )
+        is_bound = value.text.startswith(("at least", "up to"))
+        is_certain = subject.is_attribute or is_bound or value.kind not in (Kind.NAME, Kind.NUMBER)
         is_sound = is_certain or ((is_definite or is_placed) and not runs_on(tail))
     if not is_sound:
         return []
@@ -70,8 +66,6 @@ def read_status(subject: Phrase, rest: list[Word]) -> list[Fact]:
 
 
 def _place(subject: Phrase, rest: list[Word]) -> list[Fact]:
-    if shape_of(rest[:3]) == "in charge of" and (duties := values_in(rest[3:])[0]) and subject.is_named:
-        return [Fact(subject.owner, "responsible for", duties, is_one_of_several=True)]
     values, tail = values_in(rest[1:]) if rest[0].lower in ("in", "at", "on") else ([], [])
     if not values or not subject.owner:
         return []
@@ -90,13 +84,10 @@ def role_of(holder: Word, words: list[Word], *, is_role: bool = False) -> list[F
     if not role or not role.words or role.article in ("a", "an") or is_empty(role.text):
         return []
     is_particular = role.owner or role.article == "the" or is_role
-    if (
-        not is_particular
-        or role.head in ("member", "home", "part")
-        or not (role.words[-1].tag.startswith("NN") or role.head in ROLES)
-    ):
-        return []
-    return [fact_of(role, [holder])]
+    is_noun = role.words[-1].tag.startswith("NN") or role.head in ROLES
+    return (
+        [fact_of(role, [holder])] if is_particular and is_noun and role.head not in ("member", "home", "part") else []
+    )
 
 
 def _title_in(words: list[Word], *, is_role: bool) -> list[Word]:
@@ -123,12 +114,8 @@ def _description(owner: Word, rest: list[Word]) -> list[Fact]:
     shape = shape_of(rest)
     if shape.startswith("part of ") and (wholes := values_in(rest[2:])[0]) and wholes[0].kind == Kind.NAME:
         return [Fact(owner, "part of", wholes)]
-    if shape in ("<name> certified", "<name> accredited", "<name> compliant"):
-        return [Fact(owner, "certification", rest[:1], is_one_of_several=True)]
     if rest[0].kind == Kind.MONEY:
         return [Fact(owner, "price", rest[:1], case_in(rest[1:], rest[0]))]
-    if rest[0].kind == Kind.QUANTITY and nth(rest, 1).lower in _MEASURES:
-        return [Fact(owner, _MEASURES[rest[1].lower], rest[:1])]
     if rest[0].lower not in ("a", "an"):
         return []
     if shape.endswith((" of <name>", " of the <name>")) and len(rest) <= 7:

@@ -4,8 +4,6 @@ from claims.reading.prose.verbs import KNOWN
 from claims.reading.prose.words import AMOUNTS, TYPED, Kind, Word, nth
 from documents.wording import vocabulary
 
-Span = tuple[int, int]
-
 _BE = vocabulary("is are was were be been being am 's remain remains remained stay stays fall falls")
 _HELPERS = vocabulary("is are was were am has have had do does did will would shall should must may might can could")
 # These only colour the verb that follows them.
@@ -20,9 +18,9 @@ _LINKING_ADVERBS = vocabulary("so then yet once though as")
 _BEFORE_NOUNS = ("DT", "IN", "TO", "POS", "PRP$", ":")
 
 
-def verb_groups(words: list[Word], *, is_forced: bool = False) -> list[Span]:
+def verb_groups(words: list[Word], *, is_forced: bool = False) -> list[tuple[int, int]]:
     """If `is_forced`, the first word that could be a kept verb is taken for one, whatever its tag."""
-    groups: list[Span] = []
+    groups: list[tuple[int, int]] = []
     at = 1
     while at < len(words) and not (groups and is_forced):
         if not (_mend_tag(words, at) if is_forced else _is_finite(words, at, is_later=bool(groups))):
@@ -34,15 +32,6 @@ def verb_groups(words: list[Word], *, is_forced: bool = False) -> list[Span]:
         at = _end_of_group(words, at)
         groups.append((start, at))
     return groups
-
-
-def mend_first_verb(words: list[Word]) -> None:
-    """In "Ledgerly limits API calls to 600" the tagger can take the wrong one of two plurals for the verb."""
-    at = 1 + (nth(words, 0).lower == "the")
-    later = next((word for word in words[at + 1 : at + 4] if word.tag == "VBZ" and word.lower not in _HELPERS), None)
-    is_next = later and all(word.tag[:2] == "NN" and not word.kind for word in words[at + 1 : words.index(later)])
-    if later and is_next and words[at - 1].kind == Kind.NAME and _mend_tag(words, at):
-        later.tag, words[at].dep = "NNS", "ROOT"
 
 
 def verb_of(group: list[Word]) -> str:
@@ -118,7 +107,7 @@ def _end_of_group(words: list[Word], at: int) -> int:
 def _leads_to(word: Word, then: Word) -> bool:
     if word.lower in _BE:
         is_participle = then.tag in ("VBN", "VBG", "VBD") and then.dep != "amod"
-        is_kept = f"be {then.lower}" in KNOWN and then.dep not in ("amod", "compound")
+        is_kept = f"be {then.lower}" in KNOWN and (then.dep not in ("amod", "compound") or then.lower == "open")
         return is_participle or is_kept or then.lower in ("due", "likely", "unlikely", "able", "unable", "gone")
     if word.lemma == "have":
         return then.tag in ("VBN", "VBD") and then.dep != "amod"

@@ -1,6 +1,7 @@
 """Attributes that the words around a value give away, whatever the verb."""
 
 import re
+from dataclasses import replace
 
 from claims.reading.prose.clauses import Clause
 from claims.reading.prose.facts import Fact, compound, topic_of
@@ -11,15 +12,16 @@ from claims.reading.prose.words import AMOUNTS, Kind, find, first_of, nth, shape
 
 _FREE_SHIPPING = re.compile(r"(?=.*\bfree\b)(?=.*\b(?:ship|deliver|postage|freight)).*\b(?:over|above|of) <money>")
 _NEEDS_APPROVAL = re.compile(r"(?:over|above) <money> .*\b(?:approv|sign-off|authori[sz])")
-_HAS_ROOM = re.compile(r"(?:room|space|capacity) for <(?:number|quantity)>")
+_ON_CREDIT = re.compile(r"<money> (?:on|of|in) credit$")
 _NOTICE = re.compile(r"<duration> (?:\w+ ){0,2}notice")
 
 
 def read_idiom(subject: Phrase, clause: Clause) -> list[Fact]:
-    if terms := first_of(clause.rest, Kind.TERMS):
+    is_in_days = re.search(r"\bon <duration> (?:payment |credit )?terms", shape_of(clause.rest))
+    if terms := first_of(clause.rest, Kind.DURATION if is_in_days else Kind.TERMS):
         owner = subject.owner if subject.is_named else first_of(clause.rest, Kind.NAME) or subject.owner
         return [Fact(owner, "payment terms", [terms])]
-    return _bound(subject, clause) or _period(subject, clause) or _classified(subject, clause)
+    return _bound(subject, clause) or _period(subject, clause) or _kind_of(subject, clause)
 
 
 def _bound(subject: Phrase, clause: Clause) -> list[Fact]:
@@ -30,8 +32,9 @@ def _bound(subject: Phrase, clause: Clause) -> list[Fact]:
         return [Fact(subject.owner, compound(topic, "approval threshold"), [least])]
     if clause.lemma == "exceed" and "not" in clause.helpers and (most := first_of(rest[:1], *AMOUNTS)):
         return [Fact(subject.owner, compound(topic, "limit"), [most], subject.case)]
-    if _HAS_ROOM.match(shape_of(rest)):
-        return [Fact(subject.owner, compound(topic, "capacity"), values_in(rest[2:])[0])]
+    if _ON_CREDIT.search(shape) and (most := first_of(rest, Kind.MONEY)) and most.text.startswith("up to "):
+        owner = first_of(rest[:1], Kind.NAME) or subject.owner
+        return [Fact(owner, "credit limit", [replace(most, start=most.start + len("up to "))])]
     return []
 
 
@@ -45,7 +48,7 @@ def _period(subject: Phrase, clause: Clause) -> list[Fact]:
     return []
 
 
-def _classified(subject: Phrase, clause: Clause) -> list[Fact]:
+def _kind_of(subject: Phrase, clause: Clause) -> list[Fact]:
     """As in "holds the position of treasurer" and "works in the field of optics"."""
     rest = clause.rest
     at = find(rest, lambda word: word.lower in ("sport", "position", "field", "religion"))

@@ -55,7 +55,7 @@ _POSTCODE = r"(?:[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d|\d{4,5}(
 _PARTS = _either("Section Figure Fig\\. Table Clause Page Step Chapter Appendix Schedule Article Paragraph Exhibit")
 _PATTERNS = [
     (Kind.MASK, r"\[REDACTED[^\]]{0,60}\]|<[A-Z][A-Z_]{1,40}_\d{1,6}>|•[• ]*(?:Ends \w{1,4})?|Ends \d{4}"),
-    (Kind.MASK, rf"{_PARTS} (?:{_DIGITS}|[A-Z]\b)"),
+    (Kind.MASK, rf"{_PARTS} (?:{_DIGITS}|[A-Z]\b)|(?<=“)[A-Z]{{2,20}} [A-Z]{{2,20}}"),
     (Kind.EMAIL, r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}"),
     (Kind.URL, r"https?://[^\s<>)\]]{0,300}[\w/]"),
     (Kind.URL, r"(?:[a-z][a-z\d-]{1,62}\.){1,5}[a-z]{2,10}\b(?::\d{1,5})?(?:/[\w/.-]{0,200}[\w/])?"),
@@ -78,6 +78,7 @@ _PATTERNS = [
     ),
     (Kind.CODE, r"(?:[A-Z]{2} ?)?\d{2,4}(?: \d{2,4}){2,4}"),
     (Kind.HOURS, rf"(?:{_CLOCK}|\d\d?){_TO}{_CLOCK}{_ZONE}|between (?:{_CLOCK}|\d\d?) and {_CLOCK}{_ZONE}"),
+    (Kind.HOURS, rf"(?:[7-9]|1[0-2]){_TO}[1-6](?=[.,;]?$|[.,;] | on | daily| {_WEEKDAY})"),  # no count runs downwards
     (Kind.HOURS, r"24/7|24 hours a day|around the clock"),
     (Kind.CLOCK, _CLOCK + _ZONE),
     (Kind.DAY, rf"(?:every (?:other|second)|alternate) {_WEEKDAY}"),
@@ -104,7 +105,7 @@ _PATTERNS = [
         rf"{_BOUND}(?:between {_COUNT} ?{_UNIT}? and |{_COUNT} ?[-–] ?)?{_COUNT} ?{_UNIT}(?!\w){_RATE}",
     ),
     (Kind.QUANTITY, rf"{_DIGITS}(?: ?{_UNIT})?(?: ?[x×] ?{_DIGITS}(?: ?{_UNIT}\b)?){{1,2}}"),
-    (Kind.NUMBER, rf"{_BOUND}(?:{_DIGITS}k|{_COUNT})(?![\w/-]|[.,]\d)"),
+    (Kind.NUMBER, rf"{_BOUND}(?:{_DIGITS}k|(?<!from ){_DIGITS} to {_DIGITS}|{_COUNT})(?![\w/-]|[.,]\d)"),
     (Kind.CODE, r"#\w{1,20}|(?=[\w./-]{0,20}\d)[^\W_]{1,30}(?:[-_./][^\W_]{1,30}){0,6}"),
 ]
 _CLITIC = r"['’](?:s|re|ve|ll|d|m)\b"
@@ -115,8 +116,7 @@ _PLAIN = (
 _TYPED = "|".join(rf"(?P<{kind}_{at}>{pattern})(?!(?<=\w)\w)" for at, (kind, pattern) in enumerate(_PATTERNS))
 _WORD = re.compile(rf"(?=\S)(?:{_TYPED}|{_PLAIN})")
 _IN_FULL = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "wo": "will", "ca": "can", "w/": "with"}
-
-
+_RAISED = re.compile(r"\b(?:goes|going|gone|went|will go|moved|bumped|pushed|put) $")
 _CHANGED_FROM = re.compile(
     r"\b(?:(?:mov|chang|reschedul|switch|shift|increas|decreas|reduc|rais|lower|extend|shorten|push|postpon|dropp|revis)"
     r"(?:e|es|ed|ing|s)?|gone|went|rose|risen|fell|fallen|cut|brought|grew|grown) (?:\S+ ){0,6}from $"
@@ -128,8 +128,10 @@ def split(sentence: str) -> list[Word]:
 
 
 def _old_and_new(word: Word) -> list[Word]:
-    """In "moved from Monday to Wednesday" the two days are no range."""
+    """In "moved from Monday to Wednesday" the two days are no range, and in "went up to $5" the price is no bound."""
     sentence, to = word.sentence, word.sentence.find(" to ", word.start, word.end)
+    if word.text.startswith("up to ") and _RAISED.search(sentence, 0, word.start):
+        return _split(sentence, word.start, to + 3) + _split(sentence, to + 3, word.end)
     if to < 0 or sentence.startswith(" to ", word.end) or not _CHANGED_FROM.search(sentence, 0, word.start):
         return [word]
     return _split(sentence, word.start, to) + _split(sentence, to, word.end)

@@ -35,6 +35,9 @@ def read_measures(subject: Phrase, clause: Clause, words: list[Word]) -> list[Fa
     """In the object: "X charges a restocking fee of 12%"."""
     words = without_fillers(words)
     words = words[nth(words, 0).lower in ANYONE | {"with", "to", "for", "in", "us"} :]
+    is_given = clause.lemma in ("give", "grant", "extend") and re.match("<name> an? ", shape_of(words))
+    if is_given and not subject.is_named:
+        subject, words = Phrase(words[0]), words[1:]  # "We gave Ashgrove a credit limit of $500"
     found = _measure_in(words) or _denied(clause, words)
     if not found:
         return []
@@ -56,11 +59,8 @@ def _is_sound(subject: Phrase, clause: Clause, found: _Measure) -> bool:
     if is_empty(text_of(found.nouns)):
         return False
     if found.is_none:
-        return (
-            found.names_attribute
-            or (clause.verb == "be" and not clause.front)
-            or (subject.is_named and clause.verb == "have")
-        )
+        is_lacked = (clause.verb == "be" and not clause.front) or (subject.is_named and clause.verb == "have")
+        return nth(found.tail, 0).lower not in ("or", "of") and (found.names_attribute or is_lacked)
     if found.value.kind != Kind.NUMBER or found.names_attribute:
         return True
     return clause.lemma not in _HAS_CAPACITY and bool(subject.owner or topic_of(subject.words))

@@ -11,11 +11,12 @@ from documents.wording import vocabulary
 IsCommon = Callable[[str], bool]
 
 _NEVER_BEGINS = COMMON | vocabulary(
-    "after all also although any apparently ask because before both but call contact currently dear during each either"
-    " effective email every following fyi he hello her here hey hi his however if just last later meanwhile meet most"
-    " neither next no nor not note now ok okay once only pay per please plus previously reminder see send she since so"
-    " some sorry starting thank thanks then there these they those today tomorrow try under unless unlike until use via"
-    " visit were whether while why yes yesterday btw re ps nb would should could had let everyone nobody"
+    "after all also although any apparently ask because before both but call contact currently dear deliver during"
+    " each either effective email every following fyi he hello her here hey hi his however if just last"
+    " later meanwhile meet most neither next no nor not note now ok okay once only pay per please plus previously"
+    " reminder see send she since so some sorry starting thank thanks then there these they those today"
+    " tomorrow try under unless unlike until use via visit were whether while why yes yesterday btw re ps nb would"
+    " should could had let everyone nobody"
 )
 # In capitals, and still no names.
 _ACRONYMS = vocabulary(

@@ -22,6 +22,7 @@ DEFINED_TERMS = vocabulary(
     " fee price date period term goods software party order listing application modification material document premises"
     " notice preview deliverable work site organization license licence"
 )
+PAYMENTS = vocabulary("payment cheque check remittance")
 CURRENCIES = vocabulary("dollars euros pounds sterling yen francs rupees yuan kronor kroner rand pesos")
 ROLES = vocabulary(
     "director manager head president chair chairman chairwoman officer secretary treasurer owner founder lead partner"
@@ -52,7 +53,7 @@ EMPTY = vocabulary(
     " option thing bit lot success commitment focus promise hope thought apology thanks door journey story difference"
     " future choice place experience must leader reminder note rest fact issue case matter way need doubt moment"
     " information action ability right opportunity solution tip range variety rush hurry worry obligation effect person"
-    " responsibility chance look word history reputation approach mind lesson takeaway challenge"
+    " responsibility chance look word history reputation approach mind lesson takeaway challenge basis writing"
 )
 PRAISE = vocabulary(
     "great good best better excellent amazing wonderful fantastic lovely brilliant awesome exceptional world-class"

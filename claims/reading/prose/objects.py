@@ -7,8 +7,12 @@ from claims.reading.prose.words import AMOUNTS, TIMES, TYPED, Kind, Word, find, 
 from documents.wording import vocabulary
 
 # "The city of London" is London.
-CLASSIFIERS = vocabulary("city town country continent state region village laws language sport position field religion")
+_CLASSIFIERS = vocabulary(
+    "city town country continent state region village laws language sport position field religion"
+)
 _NARROWS = vocabulary("for on to in within outside at from after before during without")
+_BEGIN_ANOTHER_PHRASE = vocabulary("this every each starting including replacing")
+LIMITING = ("outside", "after", "before", "without")  # a case keeps these, or it would mean its opposite
 _MANNERS = ("in advance", "in arrears", "in full", "in writing")
 _FILLERS = vocabulary(
     "now currently still just only also always usually normally typically strictly exactly back up down formerly"
@@ -42,7 +46,7 @@ def runs_on(tail: list[Word]) -> bool:
     first = nth(tail, 0)
     goes_on = first.tag in ("WDT", "WP", "VBG", "VBN", "VB", "PRP", "DT", "CC", "HYPH", "CD") or first.lower == "that"
     is_purpose = first.lower == "to" and nth(tail, 1).tag == "VB"
-    return is_purpose or (goes_on and first.lower not in ("this", "every", "each", "starting", "including"))
+    return is_purpose or (goes_on and first.lower not in _BEGIN_ANOTHER_PHRASE)
 
 
 def case_in(tail: list[Word], value: Word) -> str:
@@ -61,9 +65,10 @@ def narrowing_in(tail: list[Word], value: Word) -> str:
         return ""
     end = find(up_to_preposition(words), lambda word: word.lower in ("only", "this", "now") or word.tag == "VB")
     end += 2 * (nth(words, end).tag == "IN" and nth(words, end + 1).kind in AMOUNTS | {Kind.NAME})
+    end += 2 * (shape_of(words[end - 1 : end + 1]) == "payments by")
     end = min(end, LONGEST + 2, next(_next_cases(words, value), end + 1) - 1)
     case = text_of([word for word in words[:end] if word.lower not in ARTICLES])
-    return f"{preposition} {case}" if case and preposition in ("outside", "after", "before", "without") else case
+    return f"{preposition} {case}" if case and preposition in LIMITING else case
 
 
 def further_cases(words: list[Word], first: Word) -> list[tuple[Word, str]]:
@@ -73,11 +78,8 @@ def further_cases(words: list[Word], first: Word) -> list[tuple[Word, str]]:
 
 
 def _next_cases(words: list[Word], first: Word) -> Iterator[int]:
-    return (
-        at
-        for at, word in enumerate(words)
-        if word.kind == first.kind and nth(words, at - 1).lower in ("and", "or", ",")
-    )
+    alike = (at for at, word in enumerate(words) if word.kind == first.kind)
+    return (at for at in alike if nth(words, at - 1).lower in ("and", "or", ","))
 
 
 def _is_unlike(first: Word, other: Word) -> bool:
@@ -86,7 +88,7 @@ def _is_unlike(first: Word, other: Word) -> bool:
 
 def _value_at(words: list[Word]) -> tuple[Word, list[Word]] | None:
     words = words[find(words, lambda word: word.lower not in ARTICLES | _FILLERS) :]
-    if nth(words, 0).lower in CLASSIFIERS and nth(words, 1).lower == "of":
+    if nth(words, 0).lower in _CLASSIFIERS and nth(words, 1).lower == "of":
         words = words[2 + (nth(words, 2).lower == "the") :]
     first, second = nth(words, 0), nth(words, 1)
     if first.lower in ("over", "under", "above", "below") and second.kind in AMOUNTS:
@@ -105,7 +107,7 @@ def _named_or_thing(words: list[Word]) -> tuple[Word, list[Word]] | None:
         return joined(words[: end + 1], Kind.CODE), words[end + 1 :]
     if shape_of(words[:3]) == "<name> of <name>":  # "Hanna Lutz of Lutz Legal"
         return words[0], words[3:]
-    if end and more and (following.lower == "of" or (following.lower == "by" and words[end - 1].lower == "payment")):
+    if end and more and (following.lower == "of" or shape_of(words[end - 1 : end + 1]) == "payment by"):
         return (joined(words[: end + 1 + more], Kind.THING), words[end + 1 + more :]) if end + more < LONGEST else None
     if not 0 < end <= LONGEST or following.lower in ("'s", "'", "of"):
         return None

@@ -2,6 +2,7 @@
 
 from claims.reading.prose.clauses import Clause
 from claims.reading.prose.facts import Fact, compound, fact_of, noun_for, topic_of
+from claims.reading.prose.nouns import PAYMENTS, is_among
 from claims.reading.prose.objects import values_in
 from claims.reading.prose.phrases import Phrase, after, phrase_in, up_to_preposition
 from claims.reading.prose.words import TYPED, Kind, find, first_of, nth, shape_of
@@ -16,8 +17,11 @@ def read_order(clause: Clause) -> list[Fact]:
     values = values_in(after(clause.rest, "to"))[0]
     kind = nth(values, 0).kind
     owner = first_of(after(clause.rest, "for")[:1], Kind.NAME) or (direct.owner if direct.words else None)
-    if kind == Kind.NAME and "payable to" in shape_of(clause.rest):
-        return [Fact(None, "payee", values)]
+    is_payment = is_among(direct.head, PAYMENTS) or "payable to" in shape_of(clause.rest)
+    if kind == Kind.NAME and (is_payment or (clause.verb == "remit" and not direct.words)):
+        return [Fact(owner, "payee", values)]
+    if clause.verb == "pay" and shape_of(clause.rest) == "<name> instead":
+        return [Fact(None, "payee", clause.rest[:1])]
     if kind == Kind.ADDRESS and clause.verb in ("deliver", "ship"):
         return [Fact(owner, "delivery address", values)]
     if kind in (Kind.ADDRESS, Kind.EMAIL) and direct.head.endswith(("s", "mail", "correspondence")):
@@ -43,6 +47,8 @@ def _instead(clause: Clause) -> list[Fact]:
         return []
     named = rest[: at - (nth(rest, at - 1).lower in (":", ","))] if at else after(rest, "as", "for")
     role = phrase_in(named[: find(named, lambda word: word.lower in ("of", ",", "from"))]) or Phrase()
+    if rest[at].kind == Kind.ADDRESS and role.text in ("", "address"):  # an address is used for sending things to
+        return [Fact(role.owner, "delivery address", rest[at : at + 1])]
     if role.is_attribute:
         return [fact_of(role, rest[at : at + 1])]
     noun = noun_for(rest[at])

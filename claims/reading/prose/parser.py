@@ -50,11 +50,8 @@ class Parser:
     def __init__(self, language: "Language") -> None:
         self._language = language
         lookups = language.get_pipe("lemmatizer").lookups  # type: ignore[attr-defined]
-        index, irregular, seen = (
-            lookups.get_table("lemma_index"),
-            lookups.get_table("lemma_exc"),
-            language.vocab.strings,
-        )
+        index, irregular = lookups.get_table("lemma_index"), lookups.get_table("lemma_exc")
+        seen = language.vocab.strings
         # The index has "canada" among its nouns. A common noun is abstract, or was seen in the plural.
         nouns = (noun for noun in index["noun"] if noun.endswith(_ABSTRACT) or _plural(noun) in seen)
         others = (index["verb"], index["adj"], index["adv"], *irregular.values(), language.Defaults.stop_words)
@@ -95,9 +92,8 @@ class Parser:
 
 
 def _plural(noun: str) -> str:
-    return (
-        f"{noun[:-1]}ies" if re.search("[^aeiou]y$", noun) else noun + ("es" if noun.endswith(("s", "h", "x")) else "s")
-    )
+    ending = "es" if noun.endswith(("s", "h", "x")) else "s"
+    return f"{noun[:-1]}ies" if re.search("[^aeiou]y$", noun) else noun + ending
 
 
 def _has_stem(word: str, endings: Sequence[tuple[str, str]], stems: frozenset[str]) -> bool:

@@ -12,7 +12,7 @@ _VAGUE = vocabulary(
     "it this that these those them you your yours me my us our ours him something anything nothing everything everyone"
     " anyone someone some many much more most few several other others such same following various certain no one thing"
     " things lot lots what which who how there here above below today tomorrow yesterday now instead only effective"
-    " typical"
+    " typical replacing succeeding"
 )
 _SPANS_OF_TIME = vocabulary("week month year quarter spring summer autumn winter term night time")
 _OWNING = vocabulary("of for at with in from to on under per by")
@@ -86,10 +86,8 @@ def _take_owner(phrase: Phrase, words: list[Word]) -> list[Word]:
         words = words[1:]  # "invoice INV-42" is known by its number
     first, is_possessive = nth(words, 0), nth(words, 1).lower in ("'s", "'")
     is_name = first.kind in (Kind.NAME, Kind.ADDRESS) or (first.kind == Kind.CODE and not first.text[0].isdigit())
-    stands_in = (
-        phrase.article in ("the", "this") and first.lower in STAND_FOR_NAMES and (is_possessive or not words[1:])
-    )
-    if not (is_name or stands_in or first.lower in WE | PRONOUNS):
+    stands_in = phrase.article in ("the", "this") and first.lower in STAND_FOR_NAMES
+    if not (is_name or (stands_in and (is_possessive or not words[1:])) or first.lower in WE | PRONOUNS):
         return words
     phrase.owner = first
     return words[1 + is_possessive :]
@@ -102,10 +100,6 @@ def _attach(phrase: Phrase, words: list[Word]) -> bool:
         phrase.case = f"{phrase.case or phrase.text.lower()} {text_of(words)}"
         return True
     inner = phrase_in(words[1:]) if preposition in _OWNING else None
-    first = phrase.owner.text if phrase.owner else ""
-    if inner and inner.is_named and first.startswith(("Version ", "Release ")) and not phrase.words + inner.words:
-        phrase.owner, phrase.case = inner.owner, first  # "Version 3.2 of Datawell"
-        return True
     if not inner or not phrase.words:  # "Mei Tanaka of Harlow Freight" is Mei Tanaka
         return bool(inner and phrase.owner and preposition in ("in", "of", "at", "from"))
     is_owner = inner.is_named and not phrase.is_named
@@ -122,11 +116,8 @@ def _attach(phrase: Phrase, words: list[Word]) -> bool:
 def is_nominal(word: Word) -> bool:
     is_content = word.tag[:2] in ("NN", "JJ") or word.tag in ("VBG", "VBN", "FW") or word.dep in _NOUNS_PLACES
     is_content = is_content and word.tag not in ("DT", "PRP", "EX", "WDT", "WP")
-    return (
-        word.lower[:1].isalpha()
-        and (is_content or "-" in word.lower or word.lower in ROLES)
-        and word.lower not in _VAGUE
-    )
+    is_content = is_content or "-" in word.lower or word.lower in ROLES
+    return is_content and word.lower[:1].isalpha() and word.lower not in _VAGUE
 
 
 def count_nouns(words: list[Word], *, has_names: bool = False) -> int:
@@ -147,12 +138,8 @@ def slots_in(words: list[Word]) -> list[tuple[str, list[Word]]]:
     for at, word in enumerate(words):
         following = nth(words, at + 1)
         is_bound = word.lower in _BOUNDS and following.kind in AMOUNTS
-        if (
-            word.lower
-            and word.tag in ("IN", "TO", "RP")
-            and not is_bound
-            and (word.lower not in ("of", "per") or not at)
-        ):
+        is_preposition = word.lower and word.tag in ("IN", "TO", "RP") and (word.lower not in ("of", "per") or not at)
+        if is_preposition and not is_bound:
             slots.append((word.lower, words[at + 1 :]))
         elif at and _stands_alone(word, following):
             slots.append(("", words[at:]))

@@ -9,7 +9,7 @@ from claims.reading.fields import is_reading
 from claims.reading.prose import bearings
 from claims.reading.prose.changes import replaced_in
 from claims.reading.prose.clauses import Clause
-from claims.reading.prose.facts import Fact, attribute_of
+from claims.reading.prose.facts import Fact, attribute_of, with_case
 from claims.reading.prose.objects import narrowing_in
 from claims.reading.prose.subjects import Subjects
 from claims.reading.prose.words import Kind, Word, first_of, nth, shape_of, text_of
@@ -36,27 +36,24 @@ _ABOUT_A_NAME = re.compile(r"(?:at|for|in|under|with|re) (?:the )?<name>(?: ,)?|
 class Sentence:
     unit: Segment
     words: list[Word]
+    words_of_unit: list[Word]
     lead: str = ""
     offset: int = 0  # where the unit begins, when it is read after its lead
 
 
 def candidates_of(sentence: Sentence, clause: Clause, fact: Fact, subjects: Subjects) -> Iterator[Candidate]:
     fronted = first_of(clause.front, Kind.NAME) if _ABOUT_A_NAME.fullmatch(shape_of(clause.front)) else None
-    subject, attribute = subjects.of(fact.owner or fronted), attribute_of(fact.wording)
+    subject, attribute = subjects.of(fact.owner or fronted), attribute_of(fact.part_of or fact.wording)
     if not subject or not attribute or _is_bank_detail(attribute, fact):
         return
+    attribute, case = with_case(attribute, _case_of(clause, fact))
+    case = case or _implied_case(fact, attribute, subjects.topic(subject))
     for word in fact.values:
         start = max(word.start, sentence.offset) if fact.mode else word.start
         text = word.sentence[start : word.end]
         related = _related(word, attribute, subjects) if not fact.is_none else None
         is_value = word.kind or related or fact.is_none
-        if (
-            not is_value
-            or not sentence.offset <= start < word.end
-            or has_marker(text)
-            or "•" in text
-            or related == subject
-        ):
+        if not is_value or not sentence.offset <= start < word.end or _is_masked(text) or related == subject:
             continue
         candidate = Candidate(
             subject,
@@ -65,7 +62,7 @@ def candidates_of(sentence: Sentence, clause: Clause, fact: Fact, subjects: Subj
             sentence.unit.index,
             fact.wording.strip(),
             (text,),
-            _qualifiers(clause, fact, attribute, subjects.topic(subject)),
+            {"for": case} if case else {},
             _listing(sentence, fact),
             related,
             span=(start - sentence.offset, word.end - sentence.offset),
@@ -76,6 +73,10 @@ def candidates_of(sentence: Sentence, clause: Clause, fact: Fact, subjects: Subj
         if _CONDITIONAL_LEAD.search(sentence.lead):
             candidate.bearing = Bearing.CONDITION
         yield candidate
+
+
+def _is_masked(text: str) -> bool:
+    return has_marker(text) or "•" in text
 
 
 def _is_bank_detail(attribute: str, fact: Fact) -> bool:
@@ -103,25 +104,26 @@ def _listing(sentence: Sentence, fact: Fact) -> Listing:
     return Listing.WHOLE if fact.mode or len(fact.values) > 1 else Listing.ALONE
 
 
-def _qualifiers(clause: Clause, fact: Fact, attribute: str, topic: str) -> dict[str, str]:
+def _case_of(clause: Clause, fact: Fact) -> str:
     front = shape_of(clause.front)
     is_narrowed = re.match(
         r"(?:for|on|during) (?!<date>|<name>|this|that|example|instance|comparison|now|your|any)", front
     )
     case = fact.case
-    if (
-        not case
-        and bearings.is_denied(clause)
-        and not (fact.mode or fact.is_none)
-        and nth(clause.subject, 0).end < fact.values[0].start
-    ):
+    is_denial = bearings.is_denied(clause) and not (fact.mode or fact.is_none)
+    if not case and is_denial and nth(clause.subject, 0).end < fact.values[0].start:
         case = narrowing_in([word for word in clause.rest if word.start >= fact.values[-1].end], fact.values[0])
     if not case and is_narrowed and len(clause.front) <= 8 and not clause.is_past:
         case = text_of([word for word in clause.front[1:] if word.lower not in (",", "the", "all")])
-    if not case and attribute in _AMBIGUOUS:
-        per = _PER_ITEM.search(fact.values[0].text)
-        case = phrase_of(topic) or (per[1] if per and attribute == "fee" else "")
-    return {"for": case} if case and not has_marker(case) and "•" not in case else {}
+    return "" if _is_masked(case) else case
+
+
+def _implied_case(fact: Fact, attribute: str, topic: str) -> str:
+    """A document has many a "fee" or "limit". Its heading, or what it is charged per, tells them apart."""
+    if attribute not in _AMBIGUOUS or _is_masked(topic):
+        return ""
+    per = _PER_ITEM.search(fact.values[0].text)
+    return phrase_of(topic) or (per[1] if per and attribute == "fee" else "")
 
 
 def _set_time(candidate: Candidate, clause: Clause, fact: Fact) -> None:

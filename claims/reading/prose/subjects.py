@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 
 from claims.reading.frames import Frame
 from claims.reading.prose.lexer import split
@@ -25,22 +26,22 @@ _TOPICS = vocabulary(
     " directory guide hours fees charges pricing prices payments payment billing delivery shipping returns refunds"
     " contacts contact faq faqs questions requirements obligations definitions general scope leave limits rates support"
     " us use rights data liability termination process procedure procedures changes updates update items history"
-    " warranty security minutes"
+    " warranty security minutes agreement"
 )
 # One that ends in one of these is a name, though each of its words is in the dictionary.
-_FIRMS = (NAMED_THINGS | STAND_FOR_NAMES) - {
-    "service",
-    "agreement",
-    "contract",
-    "line",
-    "model",
-    "program",
-} | vocabulary(
+_FIRMS = (NAMED_THINGS | STAND_FOR_NAMES) - vocabulary("service agreement contract line model program") | vocabulary(
     "freight logistics foods partners bank centre center couriers motors labs works industries holdings studio studios"
     " plaza hospital college pharmacy catering plumbing gas energy ward hall house lodge park farm bakery brewery cafe"
     " dental stores parcels haulage transport traders brothers sons library club trust media press mills steel timber"
+    " packaging retail metals dairy storage supplies"
 )
 _GATHERS = vocabulary("notes directory list minutes update updates email untitled document memo suppliers")
+_NOTES = "[Nn]otes?|[Uu]pdates?|[Nn]otices?|[Dd]etails|[Pp]rofile|[Cc]hanges"
+# "Harlow Freight update" and "Supplier notes: Harlow Freight" must be about one entity, or neither follows the other.
+_TITLED = re.compile(
+    rf"(?:[\w ]{{0,30}}(?:{_NOTES}|[Cc]all|[Mm]eeting)(?::| [-–—]| on| with| for) (?P<last>.+))"
+    rf"|(?P<first>.+?) (?:(?:[a-z]+ )?(?:{_NOTES})|(?P<topic>(?:[a-z]+ ){{0,2}})(?:policy|handbook))"
+)
 _BEFORE_A_PAYEE = vocabulary("pay paying to for of payee beneficiary name")
 _OF_A_BANK = vocabulary("account bank bsb iban details payid sort code number")
 
@@ -63,11 +64,13 @@ def context_of(outline: Outline, index: int) -> tuple[str, ...]:
 
 
 def _possible_names(units: list[Segment], is_wanted: Callable[[Word], bool]) -> Iterator[str]:
-    """Back to the first that is a name whatever the dictionary says."""
+    """Back to the first that is a name, and no person's, whatever the dictionary says."""
     for unit in units:
         words = split(unit.text[:LONGEST_SENTENCE])
-        yield from (name.text for name in _names_among(words, lambda word: False) if is_wanted(name))
-        if any(map(is_wanted, _names_among(words, lambda word: True))):
+        possible = _names_among(words, lambda word: False)
+        yield from (name.text + " is" * _has_role(name) for name in filter(is_wanted, possible))
+        sure = filter(is_wanted, _names_among(words, lambda word: True))
+        if any(not looks_personal(name.text, lambda word: False) for name in sure):
             return
 
 
@@ -88,6 +91,10 @@ def _opens(name: Word) -> bool:
     return name.sentence[: name.start] in ("", "The ")
 
 
+def _has_role(name: Word) -> bool:
+    return name.sentence.startswith((" is the ", " is now ", " is their ", " has taken ", " replaces "), name.end)
+
+
 def _earlier(outline: Outline, unit: Segment) -> Iterator[Segment]:
     for earlier in reversed(outline.units[max(unit.index - _FURTHEST_BACK, 0) : unit.index]):
         if earlier.form not in PROSE or (earlier.part, earlier.headings) != (unit.part, unit.headings):
@@ -100,7 +107,9 @@ def _names_in(text: str, is_common: IsCommon) -> list[Word]:
 
 
 def _names_among(words: list[Word], is_common: IsCommon) -> list[Word]:
-    return [word for word in with_names(words, is_common) if word.kind == Kind.NAME]
+    """Those that a later sentence may go on about, which "in Leeds" is not."""
+    names = (word for word in with_names(words, is_common) if word.kind == Kind.NAME)
+    return [name for name in names if not name.sentence.endswith((" in ", " near "), 0, name.start)]
 
 
 class Subjects:
@@ -114,38 +123,42 @@ class Subjects:
     def of(self, owner: Word | None) -> Mention | None:
         declared = self._frame.subject
         if owner is None:
-            return declared or self._heading or self._opener() or self._title
+            return declared or self._heading or self._named_in_title or self._opener() or self._title
         if owner.kind:
             return Mention(id=owner.text) if owner.kind == Kind.CODE else self._in_full(owner.text)
-        named_title = self._title if self._is_entity(self._frame.title) else None
+        named_title = self._title if self._is_entity(self._frame.title) else self._named_in_title
         if owner.lower in WE:
             return declared or named_title or self._heading or self._title
         if name := self._antecedent(owner):
             return self._in_full(name)
-        return declared or self._heading or (self._title if owner.lower in STAND_FOR_NAMES else named_title)
+        return declared or self._heading or named_title or (self._title if owner.lower in STAND_FOR_NAMES else None)
 
     def topic(self, subject: Mention) -> str:
         """The heading that tells apart what is said of the title alone."""
-        is_titles = not self._frame.subject and subject == self._title and bool(self._unit.headings)
-        heading = _NUMBERING.sub("", self._unit.headings[-1]) if is_titles else ""
-        return "" if name_key(heading) == name_key(subject.name) or has_marker(heading) else heading
+        if self._frame.subject or not self._unit.headings or subject not in (self._title, self._named_in_title):
+            return ""
+        heading = _NUMBERING.sub("", self._unit.headings[-1])
+        if subject != self._title and (titled := _TITLED.fullmatch(heading[:LONGEST_KEY])):
+            heading = titled["topic"] or ""
+        return "" if name_key(heading) == name_key(subject.name) else heading
 
     def _antecedent(self, pronoun: Word) -> str:
+        """What looks like a person may be a firm, and so "they", if it was the subject and held no role."""
         own = [word for word in self._words if word.kind == Kind.NAME and word.end <= pronoun.start]
-        earlier = (_names_in(unit.text, self._is_common) for unit in self._earlier)
-        names = [name.text for name in own or next(filter(None, earlier), [])]
         is_personal = pronoun.lower in PERSONAL
-        fitting = [name for name in names if looks_personal(name, self._is_common) == is_personal]
-        possible = [name for name in names if not is_personal or without_legal_suffix(name) == name]
-        return next(iter(fitting + possible), "")
+        for names in chain([own], (_names_in(unit.text, self._is_common) for unit in self._earlier)):
+            fitting = [name for name in names if looks_personal(name.text, self._is_common) == is_personal]
+            unsuffixed = (name for name in names if without_legal_suffix(name.text) == name.text)
+            possible = unsuffixed if is_personal else (name for name in names if _opens(name) and not _has_role(name))
+            if found := [*fitting, *possible]:
+                return found[0].text
+        return ""
 
     def _in_full(self, name: str) -> Mention:
         """Under the heading "Harlow Freight", "Harlow" is Harlow Freight."""
         known = (each for each in (self._frame.subject, self._heading) if each)
-        is_short_for = (
-            each for each in known if (f"{each.name} ".startswith(f"{name} ") and " " not in name) or each.name == name
-        )
-        return next(is_short_for, Mention(name=name))
+        in_full = (each for each in known if name in (each.name, each.name.partition(" ")[0]))
+        return next(in_full, Mention(name=name))
 
     @cached_property
     def _heading(self) -> Mention | None:
@@ -157,6 +170,13 @@ class Subjects:
         title = self._frame.title
         return Mention(name=title) if name_key(title) and not has_marker(title) else None
 
+    @cached_property
+    def _named_in_title(self) -> Mention | None:
+        titled = _TITLED.fullmatch(self._frame.title[:LONGEST_KEY])
+        name = (titled["first"] or titled["last"]) if titled else ""
+        is_firm = self._is_entity(name) and not looks_personal(name, self._is_common)
+        return Mention(name=name) if is_firm else None
+
     def _is_entity(self, heading: str) -> bool:
         words = with_names(split(heading.removeprefix("The ")[:LONGEST_KEY]), self._is_common)
         if len(words) != 1 or words[0].kind not in (Kind.NAME, Kind.ADDRESS, Kind.CODE):
@@ -167,14 +187,14 @@ class Subjects:
         return without_legal_suffix(heading) != heading or (parts[-1] not in _TOPICS and (is_invented or is_firm))
 
     def _opener(self) -> Mention | None:
-        """In notes on many things, a paragraph that opens with a name goes on about it."""
+        """In notes on many things, a paragraph that opens with a firm's name goes on about it."""
         if self._frame.title and _GATHERS.isdisjoint(words_of(self._frame.title)):
             return None
         if _opens_with_name(self._unit):
             return None
         paragraph = (unit for unit in self._earlier if unit.block == self._anchor.block)
         names = (name for unit in paragraph for name in _names_in(unit.text, self._is_common) if _opens(name))
-        return next((Mention(name=name.text) for name in names), None)
+        return next((Mention(name=name.text) for name in names if not looks_personal(name.text, self._is_common)), None)
 
 
 def payee_in(parser: Parser, outline: Outline, frames: Sequence[Frame], index: int) -> Mention | None:

@@ -12,7 +12,7 @@ from documents.wording import vocabulary
 _TABLE = """
 deliver ship | to | address | delivery address | =
 be delivered shipped | to | address | delivery address | =
-be payable | to | name | payee | =
+be payable paid made remitted | to | name | payee | =
 cost retail sell | - at for | money | price
 be priced sold available offered listed | at for from | money | price
 charge bill levy | - at | money percent | fee
@@ -44,7 +44,7 @@ end finish | at | clock | end time
 start begin | at from | money | starting price
 renew | on in - | date | renewal date
 be due payable | on by in - | date day clock | due date
-be due payable | within in - | duration | due within
+be due payable settled | within in - | duration | due within
 be scheduled set planned booked | for on | date | date
 keep retain store hold | for | duration | retention period
 be kept retained stored held | for | duration | retention period
@@ -101,14 +101,12 @@ be suitable | for | thing | suitable for | +
 be fluent | in | name | speaks | +
 be contacted | by via | thing | contact method
 be held | in at | name address | location
-be paid | at | number | rate
 go | to | name | contact
 apply | to | thing name | applies to | +
 serve | in across throughout | name | serves | =+
 be liable | for | thing | liable for | +
 be addressed escalated referred directed sent | to | name | contact
 look | after | thing name | responsible for | +
-turn | over - | money | turnover
 approve authorise authorize sign | - | money | approval limit | =
 store | - | thing | stores | +
 export | to | name | exports to | +
@@ -116,9 +114,7 @@ import | from | name | imports from | +
 partner work | with | name | works with | +
 consist | of | thing name | includes | +
 grow brew repair install import export service rent print design develop monitor | - | thing | - | +
-lack | - | thing | lacks | +
 graduate | from | name | graduated from | !+
-be reached contacted | on at | code | extension
 be extended renewed | until through | date | end date | !
 be married | to | name | spouse
 be owned | by | name thing | owner
@@ -174,9 +170,9 @@ depart leave | from | name address | departs from
 ship deliver | by via | name thing | shipping method
 be paid made | by via | thing | payment method | =
 time | after | duration | timeout
+listen | on | code | port
 draw | - | quantity | power draw
 consume | - | quantity | consumption
-book | through via | name url | booking system
 deliver ship | to in within across throughout | name thing | delivers to | +
 operate trade | in across throughout | name | operates in | +
 be available sold offered | in | name thing | available in | +
