@@ -12,7 +12,7 @@ _HOST = re.compile(r"(?i)https?://(?:[^/?#]*@)?([\w.-]{1,200}|\[[\da-f:.]{2,50}\
 _PROVENANCE_FIELDS = ("source_id", "channel", "source_time", "author", "genre")
 
 
-def _in_utc(moment: datetime) -> datetime:
+def in_utc(moment: datetime) -> datetime:
     try:
         return moment.astimezone(UTC)
     except OverflowError:
@@ -31,11 +31,16 @@ def _known_channel(name: str) -> str:
     return name
 
 
-def _site(link: str) -> str:
+def site_in(link: str) -> str:
     """Only the site is kept of a link, so no password or token in it is."""
-    if not (host := _HOST.match(link)):
+    host = _HOST.match(link)
+    return host[1].lower().removeprefix("www.") if host else ""
+
+
+def _site(link: str) -> str:
+    if not (site := site_in(link)):
         raise ValueError("The link must begin with http:// or https:// and a host")
-    return host[1].lower().removeprefix("www.")
+    return site
 
 
 Channel = Annotated[str, AfterValidator(_known_channel)]
@@ -44,7 +49,7 @@ Name = Annotated[str, Field(min_length=1, max_length=200)]
 Label = Annotated[str, Field(max_length=200)]
 LongText = Annotated[str, Field(max_length=8000)]
 RunId = Annotated[Name, AfterValidator(_not_for_distill)]
-Time = Annotated[AwareDatetime, AfterValidator(_in_utc)]
+Time = Annotated[AwareDatetime, AfterValidator(in_utc)]
 
 
 class Lenient(BaseModel):

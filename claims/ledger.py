@@ -77,7 +77,10 @@ class Ledger:
         echoes = {
             at: entity.id
             for at, each in enumerate(observations)
-            if each.sighting.is_echo and not each.is_reachable and not each.candidate.is_name
+            if each.sighting.is_echo
+            and each.sighting.moment.step
+            and not each.is_reachable
+            and not each.candidate.is_name
             if (entity := self._find(each))
         }
         if not echoes:

@@ -32,7 +32,7 @@ class Spot(NamedTuple):
 
     citation: Citation
     span: Span  # of the value itself, within its unit
-    passage_id: UUID | None = None
+    words_id: UUID | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,7 +33,7 @@ class Supports:
 
     def add(self, claim_id: UUID, sighting: Sighting, spot: Spot) -> bool:
         """Returns whether one more passage says it. No later version of a document adds to the count."""
-        passage = claim_id, spot.passage_id or sighting.document_id
+        passage = claim_id, spot.words_id or sighting.document_id
         is_new = passage not in self._cited and (claim_id, sighting.document_id) not in self._cited
         self._cited.add(passage)
         self._edges.append((claim_id, sighting.document_id, sighting.citation))
@@ -42,7 +42,7 @@ class Supports:
                 claim_id=claim_id,
                 document_id=sighting.document_id,
                 unit_id=sighting.citation.unit_id(sighting.document_id),
-                passage_id=spot.passage_id,
+                words_id=spot.words_id,
                 start=spot.span[0],
                 end=spot.span[1],
                 run_id=self._run_id,

@@ -1,5 +1,6 @@
 """What a person needs in order to judge one claim."""
 
+from dataclasses import replace
 from typing import Any
 
 from claims.models import Claim, Decision, Support
@@ -21,7 +22,10 @@ def evidence_for(scope: Scope, claim: Claim) -> dict[str, Any]:
     each_side = 3 if scope.purpose == Purpose.CURATE else 0
     cited = seen.citation.unit_id(seen.document_id)
     units = units_around(cited, each_side=each_side)
-    words, at = list(shown_units(scope, units).values()), [unit.id for unit in units].index(cited)
+    words, at = (
+        list(shown_units(replace(scope, agent_ids=(claim.agent_id,)), units).values()),
+        [unit.id for unit in units].index(cited),
+    )
     start, end = seen.citation.start, seen.citation.end
     parts = {"lead_in": words[at][:start], "cited": words[at][start:end], "rest": words[at][end:]}
     return {

@@ -99,7 +99,10 @@ class Masker:
         self._lengths = {len(key) for key in self._known if key.isdigit()}
 
     def spans(self, text: str) -> list[Span]:
-        found = [(route.start, route.end) for route in find_routes(text)]
+        return self.known_spans(text, [(route.start, route.end) for route in find_routes(text)])
+
+    def known_spans(self, text: str, others: Sequence[Span] = ()) -> list[Span]:
+        found = list(others)
         if self._known:
             found += [match.span() for match in _TOKEN.finditer(text) if squashed(match[0]) in self._known]
             found += [match.span() for match in _DIGIT_RUN.finditer(text) if self._holds_known(match[0])]

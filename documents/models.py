@@ -98,6 +98,7 @@ class Unit(AgentRow):
     masked_spans = ArrayField(ArrayField(models.IntegerField(), size=2), default=list)  # payment routes
     headings = ArrayField(models.IntegerField(), default=list)  # the indexes of those that it stands under
     passage_id = models.UUIDField(null=True)  # a tool result's fields are not passages
+    words_id = models.UUIDField(null=True)  # equal for the same words, wherever they stand in whichever version
 
     class Meta:
         rls_policies = _POLICIES
@@ -113,6 +114,7 @@ class Passage(AgentRow):
     """A unit's words under its headings. Versions that repeat them share it, so it is embedded once."""
 
     document = models.ForeignKey(Document, **COMPOSITE)
+    words_id = models.UUIDField()
     embedding = HalfVectorField(dimensions=embedding.DIMENSIONS, null=True)
     is_current = models.BooleanField()
 

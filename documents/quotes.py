@@ -1,6 +1,6 @@
 """Reads units back. Every way out passes through the mask."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from uuid import UUID
 
@@ -18,9 +18,11 @@ def units_by_id(unit_ids: Collection[UUID]) -> list[Unit]:
     return list(Unit.objects.filter(id__any=unit_ids).select_related("text")) if unit_ids else []
 
 
-def heading_paths(units: Collection[Unit]) -> dict[UUID, list[str]]:
+def heading_paths(
+    units: Collection[Unit], read: Callable[[list[Unit]], dict[UUID, str]] | None = None
+) -> dict[UUID, list[str]]:
     paths = {unit.id: [unit_id(unit.text_id, index) for index in unit.headings] for unit in units}
-    headings = read_units({each for path in paths.values() for each in path})
+    headings = (read or words_of_units)(units_by_id({each for path in paths.values() for each in path}))
     return {each: [headings[heading] for heading in path] for each, path in paths.items()}
 
 

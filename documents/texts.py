@@ -8,7 +8,7 @@ from uuid import UUID
 from documents import blobs, segmenter
 from documents.citation import Citation, text_id, unit_id
 from documents.masking import Span, mask_in_place
-from documents.models import Document, Passage, Text, Unit
+from documents.models import Document, Passage, Text, Unit, Version
 from documents.outline import Form, Outline, Segment
 from hyperstruck import embedding
 from hyperstruck.ids import derived_id
@@ -56,13 +56,19 @@ class Edition:
             for unit, lead in zip(units, leads, strict=True)
         ]
 
+    @cached_property
+    def words_ids(self) -> list[UUID]:
+        return [derived_id("words", self.document.id, unit.text) for unit in self.outline.units]
+
     def cite(self, index: int, span: Span) -> Citation:
         return Citation(self.document.doc_id, self.sha256, segmenter.VERSION, index, *span)
 
 
 def is_copy(edition: Edition) -> bool:
-    """Whether another of the agent's documents has the same text."""
-    return Text.objects.filter(sha256=edition.sha256).exclude(document=edition.document).exists()
+    """Whether another ordinary document has the same text. What an outsider sent first must change nothing."""
+    texts = Text.objects.filter(sha256=edition.sha256).exclude(document=edition.document)
+    others = set(texts.values_list("document_id", flat=True))
+    return Version.objects.filter(document__any=others, text__sha256=edition.sha256, is_reachable=False).exists()
 
 
 def store_edition(scope: Scope, edition: Edition) -> None:
@@ -86,8 +92,9 @@ def store_edition(scope: Scope, edition: Edition) -> None:
     embedded = {each for each, _, has_vector in stored if has_vector}
     new = {each: _meaning_of(unit, edition.masked) for each, unit in current.items() if each not in embedded}
     for ids, vectors in embedding.embed_all(new):
+        marks = {"document_id": document_id, "is_current": True, **scope.owner}
         passages = [
-            Passage(id=each, document_id=document_id, embedding=vector, is_current=True, **scope.owner)
+            Passage(id=each, words_id=edition.words_ids[current[each].index], embedding=vector, **marks)
             for each, vector in zip(ids, vectors, strict=True)
         ]
         insert(passages, update=("embedding",))
@@ -108,6 +115,7 @@ def _units(scope: Scope, edition: Edition) -> Iterator[Unit]:
             masked_spans=spans,
             headings=path[: len(unit.headings)],
             passage_id=passage,
+            words_id=edition.words_ids[unit.index],
             **owner,
         )
 

@@ -1,6 +1,7 @@
 """Accepts a version of a document. Reading it is a job's work."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, Self
@@ -23,6 +24,8 @@ from hyperstruck.scope import Scope
 
 LONGEST_DOC_ID = 512
 _RESERVED = re.compile(r"citations:resolve|cited-by|passages:search|tool:[0-9a-f]{32}")
+_LABELS = ("title", "file_name", "subject", "source_id", "site", "author")
+_JOINERS = re.compile(r"_|\.(?=[A-Za-z]{2,8}$)")
 _MALFORMED = re.compile(r"\.\.|^/|//|/$|\\|[\x00-\x1f\x7f-\x9f]")
 
 
@@ -52,6 +55,11 @@ class Upload(BaseModel):
     @property
     def shown_channel(self) -> str:
         return self.channel or ("email" if self.document_type == "eml" else "document_store")
+
+    def relabelled(self, clean: Callable[[str], str]) -> Self:
+        """With each of the caller's own labels passed through `clean`."""
+        labels = {name: clean(getattr(self, name)) for name in _LABELS}
+        return self.model_copy(update=labels | {"complete_scopes": list(map(clean, self.complete_scopes))})
 
     def payload(self, content: bytes) -> bytes:
         return self.model_dump_json().encode() + b"\n" + content
@@ -110,9 +118,17 @@ def accept_upload(
     return Accepted(document, version, "unchanged" if version == latest else "new_version" if latest else "stored")
 
 
-def harmless(text: str) -> str:
-    """A caller's label, fit to be stored."""
-    return Masker().mask(Scanner().text(text.replace("\0", "")))
+def scopes_in(text: str) -> list[str]:
+    return [scope.strip() for scope in text.split(",") if scope.strip()]
+
+
+def harmless(label: str, scanner: Scanner | None = None, masker: Masker | None = None) -> str:
+    """A caller's label, fit to be stored. In a file's name, `_` and the extension part words as a space does."""
+    scanner, masker = scanner or Scanner(), masker or Masker()
+    label = masker.mask(scanner.without_repeats(scanner.text(label.replace("\0", ""))))
+    spaced = _JOINERS.sub(" ", label)
+    clean = masker.mask(scanner.text(spaced))
+    return label if clean == spaced else clean
 
 
 def fault_in_doc_id(doc_id: str) -> str | None:

@@ -3,7 +3,7 @@
 from documents import blobs
 from documents.models import Document, Version
 from documents.texts import Edition
-from documents.uploads import Upload, harmless
+from documents.uploads import Upload
 from hyperstruck.errors import Outage, Refusal
 from hyperstruck.models import Job
 from hyperstruck.rows import insert
@@ -14,8 +14,9 @@ def require_turn(document: Document, upload: Upload, job: Job) -> None:
     """Versions are read in the order in which they came, also when one of them is put off or retried."""
     if upload.follows and Job.objects.filter(id=upload.follows, state__in=Job.WAITING).exists():
         raise Outage("It waits for the version before it.")
-    if document.head and document.head.created_at > job.accepted_at:
-        raise Refusal("A later version has been read since.")
+    is_given_up = document.job and document.job.id != job.id and document.job.state not in Job.WAITING
+    if is_given_up or (document.head and document.head.created_at > job.accepted_at):
+        raise Refusal("Another version has been sent since.")
 
 
 def add_version(
@@ -31,7 +32,7 @@ def add_version(
     unread: list[str],
     notes: bytes,
 ) -> None:
-    """`upload` is scanned, and the edition is stored."""
+    """`upload` is scanned and masked, and the edition is stored."""
     document = edition.document
     version = Version(
         id=job.id,
@@ -55,7 +56,7 @@ def add_version(
     insert([version])
     kept = [edition.outline.text.encode(), notes, *([content] if keeps_original else [])]
     blobs.write(document.id, *kept, is_new=not document.head_id)
-    declared = {"title": harmless(upload.title), "file_name": harmless(upload.file_name)}
+    declared = {"title": upload.title, "file_name": upload.file_name}
     Document.objects.filter(id=document.id).update(
         head_id=version.id,
         head_version=version.sha256,

@@ -10,6 +10,7 @@ from ninja import Query, Router
 
 from claims.api.reads import ForEndUser, reading
 from claims.api.upload_request import upload_in
+from claims.episodes import Label
 from documents import catalogue
 from documents.uploads import accept_upload
 from hyperstruck.api.base import reply
@@ -34,18 +35,17 @@ def list_documents(request: HttpRequest, agent_id: UUID, query: Query[ForEndUser
 
 
 @router.get("/agents/{agent_id}/documents/{text:doc_id}")
-def get_document(request: HttpRequest, agent_id: UUID, doc_id: str, user_id: str | None = None) -> HttpResponse:
+def get_document(request: HttpRequest, agent_id: UUID, doc_id: str, user_id: Label | None = None) -> HttpResponse:
     with reading(request, agent_id, user_id) as call:
         document = catalogue.access_document(call.scope, doc_id)
         return reply(catalogue.summary_of(document) | {"versions": catalogue.versions_of(document)})
 
 
 @router.put("/agents/{agent_id}/documents/{text:doc_id}")
-def put_document(request: HttpRequest, agent_id: UUID, doc_id: str, user_id: str | None = None) -> HttpResponse:
-    request.body  # noqa: B018  (read now, so that a slow upload holds no database connection)
+def put_document(request: HttpRequest, agent_id: UUID, doc_id: str, user_id: Label | None = None) -> HttpResponse:
     with calling(request, need="agents:write", purpose=Purpose.INGEST, agent_id=agent_id, user_id=user_id) as call:
         upload, content = upload_in(request, doc_id, call.actor)
-        expected = request.headers.get("If-Match", "").strip('" ') or None
+        expected = request.headers.get("If-Match", "").strip('"* ') or None
         accepted = accept_upload(
             scope=call.scope, upload=upload, content=content, now=timezone.now(), expected=expected
         )

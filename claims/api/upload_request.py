@@ -1,25 +1,35 @@
 """Reads an upload's headers and body, raw or multipart."""
 
+import mimetypes
+from functools import cache
 from io import BytesIO
 from typing import Annotated, Any, Literal
 from uuid import UUID
-from zoneinfo import ZoneInfo
+from zoneinfo import available_timezones
 
 import multipart
 import pydantic
 from django.http import HttpRequest
 from ninja.errors import ValidationError
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from claims.episodes import Channel, Label, Site, Time
+from claims.rules.reach import OPEN_CHANNELS
 from documents import formats
 from documents.models import Version
-from documents.uploads import Upload
+from documents.uploads import Upload, scopes_in
 from hyperstruck import jsontext
 from hyperstruck.errors import BadRequest
 
 _MOST_PARTS, _MOST_SCOPES = 8, 100
+_zones = cache(available_timezones)
 _IN_LOWER_CASE = BeforeValidator(lambda text: text.lower())
+
+
+def _known_zone(name: str) -> str:
+    if name not in _zones():
+        raise ValueError("The time zone must be an IANA name")
+    return name
 
 
 class Headers(BaseModel):
@@ -32,7 +42,7 @@ class Headers(BaseModel):
     complete_scopes: Annotated[
         list[Label],
         Field(max_length=_MOST_SCOPES),
-        BeforeValidator(lambda text: [scope.strip() for scope in text.split(",") if scope.strip()]),
+        BeforeValidator(scopes_in),
     ] = []
 
 
@@ -42,7 +52,7 @@ class Metadata(BaseModel):
     channel: Channel
     title: Annotated[str, Field(max_length=300)] | None = None
     occurred_at: Time | None = None
-    timezone: ZoneInfo | None = None
+    timezone: Annotated[str, AfterValidator(_known_zone)] | None = None
     source_id: Label | None = None
     site: Annotated[Site | None, Field(alias="source_url")] = None
     record_context: Any = None
@@ -62,9 +72,11 @@ def upload_in(request: HttpRequest, doc_id: str, actor: tuple[UUID, str]) -> tup
         declared = _metadata(parts["metadata"].raw).model_dump(
             exclude_none=True, exclude={"timezone", "record_context"}
         )
+    named = file_name, doc_id, f"a{mimetypes.guess_extension(request.content_type or '')}".removesuffix(".txt")
     upload = Upload(
         doc_id=doc_id,
-        document_type=headers.type or formats.type_of(file_name) or formats.type_of(doc_id) or "markdown",
+        document_type=headers.type or next(filter(None, map(formats.type_of, named)), "markdown"),
+        is_declared_reachable=headers.channel in OPEN_CHANNELS,
         actor=actor,
         relation=headers.relation,
         complete_scopes=headers.complete_scopes,

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from pydantic import Field, model_validator
 
-from claims.episodes import Channel, Label, Lenient, Name, RunLoopRequest, Sensitivity, Site, Time
+from claims.episodes import Channel, Label, Lenient, Name, RunLoopRequest, Sensitivity, Time, site_in
 from claims.ingest.obligations import Obligation
 from claims.models import Run
 from claims.runs import run_id_of
@@ -36,7 +36,7 @@ class Item(Lenient):
     channel: Channel | None = None
     subject: Label | None = None
     source_ref: Annotated[str, Field(max_length=500)] | None = None
-    source_url: Site | None = None
+    source_url: str | None = None
     declared_sensitivity: Sensitivity | None = None
     record_context: RecordContext | None = None
     obligations: Annotated[list[Obligation], Field(max_length=8)] | None = None
@@ -46,7 +46,7 @@ class Item(Lenient):
         identifiers = (self.record_context.identifiers or []) if self.record_context else []
         named = f"{identifiers[0].scheme}:{identifiers[0].value}" if identifiers else self.source_ref
         if not named:
-            return f"sha256:{sha256_of(self.content.encode())}"
+            return f"sha256:{sha256_of((self.content + (self.subject or '')).encode())}"
         # Refused, the item would be lost. A digest of its name still gathers its versions.
         return f"sha256:{sha256_of(named.encode())}" if fault_in_doc_id(named) else named
 
@@ -88,7 +88,7 @@ def _accept(scope: Scope, item: Item, at: datetime | None, actor: tuple[UUID, st
         is_declared_reachable=bool(declared and declared.attacker_reachable),
         subject=item.subject or "",
         source_id=(declared and declared.source_id) or "",
-        site=item.source_url or "",
+        site=site_in(item.source_url or ""),
         author=((declared and declared.author) or "")[:200],
         occurred_at=(declared and declared.source_time) or at,
         obligations=[each.model_dump(mode="json", exclude_none=True) for each in item.obligations or ()],

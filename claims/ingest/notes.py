@@ -13,7 +13,6 @@ from claims.rules import reach
 from claims.rules.evidence import Origin
 from claims.rules.names import Mention, key_of
 from documents import blobs, formats
-from documents.masking import Masker
 from documents.models import Document, Version
 from documents.outline import Outline
 from documents.scan import has_marker
@@ -25,7 +24,8 @@ _EDITION = re.compile(r"(?i)\b(?:v|version|rev|revision|edition)?\W?\d[\d.]*\b|\
 class Notes(BaseModel):
     origin: Origin
     said_at: datetime
-    is_dated: bool
+    declared_at: datetime | None
+    is_late: bool  # it is dated before the version that it followed
     is_reachable: bool
     subject: str  # as the caller declared it
     title: str  # the caller's, or its id in words
@@ -42,44 +42,46 @@ def notes_on(version: Version | None) -> Notes | None:
     return Notes.model_validate_json(blobs.read(version.document_id, version.notes_sha256)) if version else None
 
 
-def take_notes(
-    document: Document, upload: Upload, outline: Outline, earlier: Notes | None, *, arrived_at: datetime
-) -> tuple[Notes, list[Frame]]:
-    """`upload` is scanned. A document keeps its source and its subject, so that each version follows on the last."""
-    mask = Masker().mask
-    subject = _as_name(mask(upload.subject)) or (earlier.subject if earlier else "")
-    title = earlier.title if earlier else _as_name(mask(upload.title)) or _in_words(upload.doc_id)
-    frames = _frames(outline, subject, title, earlier.about if earlier else "")
+def frames_for(upload: Upload, outline: Outline, earlier: Notes | None) -> list[Frame]:
+    return _frames(outline, *_subject_and_title(upload, earlier), earlier.about if earlier else "")
+
+
+def take_notes(document: Document, upload: Upload, frames: list[Frame], earlier: Notes | None, now: datetime) -> Notes:
+    """`upload` is scanned and masked. A document keeps its source, so that each version follows on the last."""
+    seems_outsiders = any(frame.is_outsiders for frame in frames) or bool(earlier and earlier.is_reachable)
     is_reachable = (
         upload.is_declared_reachable
         or upload.shown_channel in reach.OPEN_CHANNELS
         or upload.document_type == "eml"
-        or (not upload.channel and any(frame.is_outsiders for frame in frames))
+        or (seems_outsiders and not upload.channel)
     )
     # A mail's own date is its writer's to choose, like all else in it. An ordinary source's is only the caller's.
     dated = upload.occurred_at or (frames[0].dated if is_reachable else None)
-    said_at = min(dated or arrived_at, arrived_at)
-    if earlier and not (dated and earlier.is_dated):
-        said_at = max(said_at, earlier.said_at)
+    is_late = bool(earlier and dated and earlier.declared_at and dated < earlier.declared_at)
+    said_at = min(dated or now, now)
     source, label = _source(document, upload, frames[0], is_reachable)
     if earlier:
-        source = earlier.origin.source
+        source, said_at = earlier.origin.source, said_at if is_late else max(said_at, earlier.said_at)
         label = earlier.origin.label if source.startswith("declared:") and not upload.source_id else label
     name, author = upload.title or document.title or upload.doc_id, upload.author or frames[0].sender
-    origin = Origin(
-        source, mask(label), upload.shown_channel, mask(name), mask(author), upload.actor[1], upload.document_type
-    )
-    notes = Notes(
-        origin=origin,
+    subject, title = _subject_and_title(upload, earlier)
+    return Notes(
+        origin=Origin(source, label, upload.shown_channel, name, author, upload.actor[1], upload.document_type),
         said_at=said_at,
-        is_dated=bool(dated),
+        declared_at=dated,
+        is_late=is_late,
         is_reachable=is_reachable,
         subject=subject,
         title=title,
         about=frames[0].title,
         has_obligations=bool(upload.obligations),
     )
-    return notes, frames
+
+
+def _subject_and_title(upload: Upload, earlier: Notes | None) -> tuple[str, str]:
+    if earlier:
+        return _as_name(upload.subject) or earlier.subject, earlier.title
+    return _as_name(upload.subject), _as_name(upload.title) or _in_words(upload.doc_id)
 
 
 def _frames(outline: Outline, subject: str, title: str, about: str) -> list[Frame]:
@@ -90,7 +92,7 @@ def _frames(outline: Outline, subject: str, title: str, about: str) -> list[Fram
 
 
 def _source(document: Document, upload: Upload, frame: Frame, is_reachable: bool) -> tuple[str, str]:
-    if declared := Masker().mask(upload.source_id.strip())[:200]:
+    if declared := upload.source_id.strip()[:200]:
         return f"declared:{declared.casefold()}", declared
     name = upload.title or document.title or upload.doc_id
     if is_reachable:

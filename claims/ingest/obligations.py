@@ -1,12 +1,13 @@
 """Obligations that a caller gives beside a document. They are stored as given."""
 
 from collections.abc import Callable, Iterator, Sequence
+from datetime import UTC, datetime
 from itertools import groupby
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from claims.episodes import Label, Lenient, Time
+from claims.episodes import Label, Lenient, in_utc
 from claims.reading.candidates import Candidate, Duty
 from claims.rules.names import LONGEST_KEY, Mention, key_of
 from claims.rules.states import Listing
@@ -32,7 +33,13 @@ class Party(Lenient):
 
 
 class Due(Lenient):
-    at: Time
+    at: datetime
+
+    @model_validator(mode="after")
+    def _with_an_offset(self) -> "Due":
+        """A day is often sent with no offset."""
+        self.at = in_utc(self.at if self.at.tzinfo else self.at.replace(tzinfo=UTC))
+        return self
 
 
 class Obligation(Lenient):
@@ -63,7 +70,7 @@ def read_obligations(
                 wording="obligation",
                 leaves=(given.statement,),
                 qualifiers={"about": about.label} if about and about != holder else {},
-                listing=Listing.PART,
+                listing=Listing.WHOLE,
                 span=(0, len(unit.text)),
                 duty=Duty(given.owed_to.mention(known), given.due.at if given.due else None),
             )

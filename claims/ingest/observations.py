@@ -28,7 +28,7 @@ class Observer:
         unit = self.edition.outline.units[index]
         whole = 0, len(unit.text)
         cited = whole if unit.form in PROSE else span or whole
-        return Spot(self.edition.cite(index, cited), span or whole, self.edition.passage_ids[index])
+        return Spot(self.edition.cite(index, cited), span or whole, self.edition.words_ids[index])
 
     def observe(self, read: Candidate) -> Observation:
         candidate, bearing = self._filed(read), self._bearing(read)

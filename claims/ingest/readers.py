@@ -1,5 +1,6 @@
 """Hands each unit that needs reading to its reader. Sentences go to the one that the operator chose."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import astuple, dataclass, replace
 from uuid import UUID
@@ -34,20 +35,15 @@ class Prepared:
     masker: Masker
 
     def keys(self, *, is_reachable: bool) -> list[str]:
-        """For each unit, a digest of all that its reading depends on."""
+        """For each unit, a digest of all that the reading of its words depends on, wherever they stand."""
         outline, frames = self.edition.outline, [digest(*map(repr, astuple(frame))) for frame in self.frames]
         laid_out = layout.contexts_of(outline)
-        return [
-            digest(
-                segmenter.VERSION,
-                is_reachable,
-                passage,
-                frames[unit.part],
-                prose.context_of(outline, unit.index) if unit.form in PROSE else (),
-                laid_out.get(unit.index),
-            )[:24]
-            for unit, passage in zip(outline.units, self.edition.passage_ids, strict=True)
-        ]
+        places = defaultdict(set)
+        for unit, passage in zip(outline.units, self.edition.passage_ids, strict=True):
+            said = prose.context_of(outline, unit.index) if unit.form in PROSE else ()
+            places[unit.text].add(digest(passage, frames[unit.part], said, laid_out.get(unit.index)))
+        keys = {words: digest(segmenter.VERSION, is_reachable, sorted(each))[:24] for words, each in places.items()}
+        return [keys[unit.text] for unit in outline.units]
 
     def read(self, wanted: Collection[int], replies: dict[str, str]) -> Reading:
         outline = self.edition.outline

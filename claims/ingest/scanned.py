@@ -12,10 +12,9 @@ from documents.outline import Outline
 from documents.scan import Scanner
 from documents.scan.blocks import scanned
 from documents.segmenter import segment
-from documents.uploads import Upload
+from documents.uploads import Upload, harmless
 
 MOST_UNITS = 100_000
-_LABELS = ("title", "file_name", "subject", "source_id", "site", "author", "complete_scopes")
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class ScannedUpload:
 
 def scan_upload(upload: Upload, content: bytes) -> ScannedUpload:
     scanner, extracted = Scanner(), formats.extract(content, upload.document_type)
-    labels = {name: _each_text(getattr(upload, name), scanner) for name in _LABELS}
+    labelled = upload.relabelled(lambda label: harmless(label, scanner))  # first too, in case the text repeats a secret
     given = _each_text(upload.obligations, scanner)
     blocks = scanned(extracted, scanner)
     obligations = [Obligation.model_validate(each) for each in scanner.without_repeats(given)]
@@ -40,7 +39,7 @@ def scan_upload(upload: Upload, content: bytes) -> ScannedUpload:
         raise Unreadable("It has no text that a reader would see.")
     if len(outline.units) > MOST_UNITS:
         raise Unreadable(f"It has over {MOST_UNITS:,} sentences and rows. Send it in parts.")
-    clean = upload.model_copy(update=scanner.without_repeats(labels))
+    clean = labelled.relabelled(scanner.without_repeats)
     return ScannedUpload(clean, outline, obligations, extracted.unread, scanner.dropped)
 
 

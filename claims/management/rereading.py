@@ -40,7 +40,8 @@ class Rereading(BaseCommand):
         for document in tqdm(documents, unit=" documents", disable=None, leave=False):
             outcome, detail = self._read(document)
             outcomes[outcome] += 1
-            tqdm.write(f"{document.doc_id}: {outcome}{detail}", file=self.stdout)
+            with tqdm.external_write_mode():
+                self.stdout.write(f"{document.doc_id}: {outcome}{detail}")
         self.stdout.write(summed_up(outcomes))
 
     def _read(self, document: Document) -> tuple[str, str]:

@@ -314,7 +314,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ("end_user", models.CharField(default="")),
-                ("passage_id", models.UUIDField(null=True)),
+                ("words_id", models.UUIDField(null=True)),
                 ("start", models.IntegerField()),
                 ("end", models.IntegerField()),
                 ("step", models.IntegerField()),
@@ -859,7 +859,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="support",
             index=models.Index(
-                condition=models.Q(("passage_id__isnull", False)), fields=["passage_id"], name="supports_in_passage"
+                condition=models.Q(("words_id__isnull", False)), fields=["words_id"], name="supports_of_words"
             ),
         ),
         migrations.AddIndex(

@@ -114,7 +114,7 @@ class Support(AgentRow):
     claim = models.ForeignKey(Claim, **COMPOSITE)
     document = models.ForeignKey(Document, **COMPOSITE)
     unit = models.ForeignKey(Unit, **COMPOSITE)
-    passage_id = models.UUIDField(null=True)  # the unit's words, in whichever version they stand
+    words_id = models.UUIDField(null=True)  # the unit's words, in whichever version they stand
     start = models.IntegerField()  # of the value, within the unit
     end = models.IntegerField()
     run = models.ForeignKey(Run, **COMPOSITE)
@@ -140,7 +140,7 @@ class Support(AgentRow):
             "support", claim="claims_claim", document="documents_document", unit="documents_unit", run="claims_run"
         )
         indexes = [
-            models.Index(fields=["passage_id"], condition=Q(passage_id__isnull=False), name="supports_in_passage"),
+            models.Index(fields=["words_id"], condition=Q(words_id__isnull=False), name="supports_of_words"),
             models.Index(fields=["document", "claim"], name="supports_from_document"),
             models.Index(fields=["claim", "said_at"], name="supports_of_claim"),
         ]

@@ -6,13 +6,14 @@ from dataclasses import replace
 from uuid import UUID
 
 from claims.models import Claim, Support
+from claims.precedents import route_numbers_ending
 from claims.rules.states import Standing
 from claims.statements import Json
 from claims.supports import RECORD_KIND
 from documents.catalogue import access_document, documents_named
 from documents.citation import Citation
 from documents.edges import Cited
-from documents.masking import Span, withheld
+from documents.masking import Masker, Span, mask_in_place, possible_endings, withheld
 from documents.models import Unit, Version
 from documents.quotes import units_by_id, words_of_units
 from hyperstruck.errors import NotFound
@@ -48,11 +49,20 @@ def claims_citing(scope: Scope, doc_id: str, text_sha256: str | None, unit_index
 
 def shown_units(scope: Scope, units: Collection[Unit]) -> dict[UUID, str]:
     """One sentence can give a claim in use and a held one, whose value is then blanked."""
-    words = words_of_units(units)
+    words = _without_known_routes(scope, words_of_units(units))
     hidden = {} if scope.purpose == Purpose.CURATE else _held_spans(scope, units)
     return words | {
-        unit.id: withheld(words[unit.id], hidden[unit.passage_id]) for unit in units if unit.passage_id in hidden
+        unit.id: withheld(words[unit.id], hidden[unit.words_id]) for unit in units if unit.words_id in hidden
     }
+
+
+def _without_known_routes(scope: Scope, words: dict[UUID, str]) -> dict[UUID, str]:
+    """A unit's own masks date from when it was stored, and a number can prove to be a route later."""
+    if not (endings := {ending for each in words.values() for ending in possible_endings(each)}):
+        return words
+    with scoped(replace(scope, purpose=Purpose.INGEST)):
+        masker = Masker(route_numbers_ending(scope.agent_id, endings))
+    return {each: mask_in_place(text, masker.known_spans(text)) for each, text in words.items()}
 
 
 def _may_read(scope: Scope, unit: Unit, hides_personal: bool) -> bool:
@@ -63,16 +73,16 @@ def _may_read(scope: Scope, unit: Unit, hides_personal: bool) -> bool:
     if (readable.filter(is_personal=False) if hides_personal else readable).exists():
         return True
     versions = Version.objects.filter(document_id=text.document_id, text__sha256=text.sha256)
-    return bool(unit.passage_id) and versions.filter(is_reachable=False).exists() and not _held_spans(scope, [unit])
+    return bool(unit.words_id) and versions.filter(is_reachable=False).exists() and not _held_spans(scope, [unit])
 
 
 def _held_spans(scope: Scope, units: Collection[Unit]) -> dict[UUID | None, set[Span]]:
-    if not (passages := {unit.passage_id for unit in units if unit.passage_id}):
+    if not (passages := {unit.words_id for unit in units if unit.words_id}):
         return {}
     # The caller's own purpose cannot see that there is a held claim. Only offsets leave this wider one.
     with scoped(replace(scope, purpose=Purpose.INGEST)):
-        supports = Support.objects.filter(passage_id__isnull=False, passage_id__any=passages)
-        rows = list(supports.values_list("passage_id", "start", "end", "claim__standing"))
+        supports = Support.objects.filter(words_id__isnull=False, words_id__any=passages)
+        rows = list(supports.values_list("words_id", "start", "end", "claim__standing"))
     readable = {(passage, start, end) for passage, start, end, standing in rows if standing in _READABLE}
     spans = defaultdict(set)
     for passage, start, end, _ in rows:

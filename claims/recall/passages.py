@@ -1,6 +1,7 @@
 """Finds the sentences and rows of documents' current versions, by meaning."""
 
 from dataclasses import replace
+from functools import partial
 from uuid import UUID
 
 from claims.recall.citations import shown_units
@@ -17,7 +18,7 @@ MOST_COMPARED = 2000
 _COUNT = "SELECT count(*) FROM (SELECT FROM documents_passage WHERE agent_id = %s AND is_current LIMIT %s) passage"
 _FOR_AGENTS = """
 AND NOT (SELECT is_reachable FROM documents_document WHERE id = passage.document_id)
-AND (SELECT true FROM claims_support support WHERE passage_id = passage.id AND
+AND (SELECT true FROM claims_support support WHERE support.words_id = passage.words_id AND
      (SELECT standing FROM claims_claim WHERE id = support.claim_id) NOT IN ('in_use', 'released') LIMIT 1) IS NULL
 """
 _INDEXED = "documents_passage passage WHERE is_current AND embedding IS NOT NULL"
@@ -44,7 +45,7 @@ def search_passages(*, scope: Scope, question: str, limit: int) -> list[Json] | 
     with scoped(scope if is_curating else replace(scope, purpose=Purpose.INGEST)):
         found = _nearest(scope, vector, "" if is_curating else _FOR_AGENTS, limit)
     units = {unit.id: unit for unit in units_by_id(found)}
-    words, paths = shown_units(scope, units.values()), heading_paths(units.values())
+    words, paths = shown_units(scope, units.values()), heading_paths(units.values(), partial(shown_units, scope))
     return [
         {
             "citation": Citation(

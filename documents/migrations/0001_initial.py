@@ -140,6 +140,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("passage_id", models.UUIDField(null=True)),
+                ("words_id", models.UUIDField(null=True)),
                 (
                     "agent",
                     models.ForeignKey(
@@ -308,6 +309,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ("end_user", models.CharField(default="")),
+                ("words_id", models.UUIDField()),
                 ("embedding", pgvector.django.halfvec.HalfVectorField(dimensions=384, null=True)),
                 ("is_current", models.BooleanField()),
                 (

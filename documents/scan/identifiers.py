@@ -43,6 +43,7 @@ _WORDED = re.compile(
     r"(?!\d{4}-\d\d-\d\d)((?-i:(?=(?:[A-Z]{0,3}\d){4})[A-Z0-9]{8,12}\b)|(?:[A-Z]{1,3}"
     r"|(?-i:[A-Z]{2} ))?\d(?:[ .-]?\d){5,14}(?: ?(?-i:[A-Z])\b)?)"
 )
+_IBAN_SO_FAR = re.compile(r"\b[A-Z]{2}\d\d(?:[ -][A-Z0-9]{4}){0,3}[ -]$")
 _NEARBY = 40
 
 
@@ -66,7 +67,7 @@ def find_identifiers(text: str, phrase: str) -> Iterator[tuple[int, int, str]]:
     """`phrase` names the field that holds the text."""
     for match in _DIGITS.finditer(text):
         digits = re.sub(r"\D", "", match[0])
-        if luhn.is_valid(digits):
+        if luhn.is_valid(digits) and not _IBAN_SO_FAR.search(text, max(0, match.start() - _NEARBY), match.start()):
             before = _before(match, phrase)
             is_named = _CARD_WORD.search(before) or _CARD_WORD.search(text, match.end(), match.end() + 12)
             looks_issued = _ISSUED.fullmatch(digits)

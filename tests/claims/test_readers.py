@@ -112,7 +112,7 @@ def test_ingest_reads_files_and_folders_and_says_what_became_of_each(agent, tmp_
     (folder / "logo.png").write_bytes(b"\x89PNG")
     (tmp_path / "sites.csv").write_text("Company,City\nNorwell Cartage,Perth\n")
     printed = agent.command("ingest", folder, tmp_path / "sites.csv", "--source-id=wiki", "--date=2026-10-04")
-    assert "carriers/2026/Notes.MD: stored. Claims: 1 in use." in printed
+    assert "carriers/2026/Notes.MD: stored. Claims: 1 in use.\ncarriers/logo" in printed
     assert printed.endswith("2 stored, 1 skipped.\n")
     assert "Monday (wiki, 4 October 2026)" in agent.told(ASHGROVE)
 

@@ -219,3 +219,13 @@ def test_a_payment_route_waits_and_is_masked_in_every_way_out(agent, curator):
     assert "Ends 8765" in shown
     assert "12348765" not in shown
     assert "1234 8765" not in shown
+
+
+def test_a_route_or_a_secret_is_kept_out_of_labels_and_of_older_passages(agent, curator):
+    agent.upload("old", "Quote 12348765 when you call.")
+    metadata = {"channel": "api", "title": "Bank 12348765", "source_id": "bank 12348765"}
+    agent.upload("new", "Company: Harlow Freight\nBSB: 062-000\nAccount number: 12348765", metadata)
+    agent.upload("named", FACT, filename="statement_GB82WEST12345698765432.md")
+    shown = str([agent.told("Harlow Freight"), ok(agent.get(f"{agent.path}/documents")), curator.passages("Quote")])
+    assert ("12348765" in shown, "12345698765432" in shown, "Ends 8765" in shown) == (False, False, True)
+    assert agent.put("k_AKIAIOSFODNN7EXAMPLE.md", FACT).status_code == 400

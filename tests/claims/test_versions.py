@@ -6,7 +6,7 @@ from claims.ingest import jobs as ingest
 from claims.ingest.readers import Prepared
 from documents import segmenter
 from documents.models import Passage, Text, Unit
-from hyperstruck import embedding
+from hyperstruck import embedding, jobs
 from hyperstruck.models import Job
 from tests.documents import files
 from tests.people import ok, value_of
@@ -229,3 +229,81 @@ def test_old_citations_give_the_same_words_when_the_segmenter_changes(agent, mon
     assert agent.document("notes")["text_sha256"] == statement["citation"]["text_sha256"]
     assert (count(agent, Text), count(agent, Passage)) == (2, 3)
     assert "1 unchanged" in agent.command("resegment")
+
+
+def test_a_new_heading_over_an_unchanged_sentence_is_no_new_word(agent):
+    agent.upload("notes", f"# Notes 2026\n\n{LIMIT.format(100)}")
+    agent.upload("memo", "Ashgrove Freight's export limit has changed to 300.")
+    agent.upload("notes", f"# Notes 2027\n\n## Limits\n\n{LIMIT.format(100)}")
+    line = agent.line("export limit", detail="cited")
+    assert (value_of(line["current"]), line["beside"]) == (300, [])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [
+        ("uses Xero", "uses Sage", [False, True]),
+        ("uses Xero", "also uses Sage", [True, True]),
+        ("uses Xero", "is based in Sage", [True, True]),
+    ],
+)
+def test_a_rewritten_sentence_supersedes_on_a_line_with_several_values(agent, old, new, told):
+    agent.upload("notes", f"{ASHGROVE} {old}.")
+    agent.upload("notes", f"{ASHGROVE} {new}.")
+    assert [word in agent.told(ASHGROVE) for word in ("Xero", "Sage")] == told
+
+
+def test_a_rewritten_sentence_that_gives_no_claim_still_takes_back_its_old_one(agent):
+    agent.upload("notes", f"{ASHGROVE} does not charge a fuel levy. {DAY}")
+    assert "levy" in agent.told(ASHGROVE)
+    agent.upload("notes", f"{ASHGROVE} charges a fuel levy. {DAY}")
+    assert "none" not in agent.told(ASHGROVE)
+
+
+@pytest.mark.parametrize("months", [(None, 1, 3), (6, 1, 9)])
+def test_the_latest_dated_version_leads(agent, months):
+    for limit, month in zip((1, 2, 2 if months[0] else 3), months, strict=True):
+        dated = {"occurred_at": f"2026-{month:02}-01T00:00:00Z"} if month else {}
+        agent.upload("notes", f"{LIMIT.format(limit)} Note {month}.", {"channel": "document_store", **dated})
+    assert value_of(agent.line("export limit")["current"]) == limit
+
+
+def test_a_reachable_document_stays_so_until_a_channel_is_declared(agent):
+    agent.upload("page", DAY, channel="web")
+    agent.upload("page", f"{DAY}\n")
+    agent.upload("other", DAY, {"channel": "api"}, channel="email")
+    assert (agent.claims(), agent.passages("day")) == ([], [])
+
+
+def test_an_outsiders_copy_takes_nothing_from_an_ordinary_document(agent):
+    agent.run(crm({"credit_limit": "$5,000"}, day=1))
+    raised = "Ashgrove Freight's credit limit is $9,000."
+    agent.upload("page", raised, channel="web")
+    agent.upload("memo", raised)
+    agent.upload("another", f"{raised} {DAY}")
+    assert "9,000" in agent.told(ASHGROVE)
+
+
+def test_a_failed_version_that_was_given_up_is_not_read_on_a_retry(agent):
+    agent.upload("notes", LIMIT.format(100))
+    job = Job.objects.filter(id=ok(agent.put("notes", LIMIT.format(250)), 202)["job_id"])
+    job.update(state="failed", due_at=None)
+    ok(agent.put("notes", LIMIT.format(100)))
+    jobs.retry(job.get())
+    agent.work()
+    assert value_of(agent.line("export limit")["current"]) == 100
+
+
+@pytest.mark.parametrize(("scope", "ends"), [("payments", False), ("fees", False), ("fees, levies", True)])
+def test_a_sentence_that_moved_is_in_the_scope_of_its_latest_heading(agent, scope, ends):
+    agent.upload("handbook", V1)
+    agent.upload("handbook", V1.replace("Payments", "4. Card fees and levies"))
+    agent.upload("handbook", V2, relation="replaces", complete_scopes=scope)
+    assert (current(agent, "surcharge") is None) == ends
+
+
+def test_a_change_that_waits_is_not_joined_by_an_ending(agent, curator):
+    for limit, more in (("5", ""), ("9", ""), ("9", DAY)):
+        words = f"Ashgrove Freight's credit limit is ${limit},000. {more}"
+        agent.upload("notes", words, relation="replaces", complete_scopes=ASHGROVE)
+    assert [row["statement"]["raw_text"] for row in curator.queue()] == ["credit limit: $9,000"]

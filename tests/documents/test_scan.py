@@ -106,3 +106,7 @@ def test_other_numbers_are_no_route(text):
 
 def test_a_bare_answer_is_named_by_its_tool():
     assert has_marker(Scanner().tree("plain words", about="get_password"))
+
+
+def test_the_middle_of_an_iban_is_not_a_card():
+    assert Scanner().text("IBAN DE75 5121 0800 1245 1261 99") == "IBAN DE75 5121 0800 1245 1261 99"

@@ -1,4 +1,5 @@
 import os
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
@@ -10,15 +11,17 @@ from django.core.management import BaseCommand, CommandParser
 from django.utils import timezone
 from tqdm import tqdm
 
+from claims.episodes import in_utc
 from claims.management.reporting import outcome_of, summed_up
 from claims.rules.reach import CHANNELS
 from documents import formats
 from documents.formats.limits import FILE_BYTES
 from documents.models import Version
-from documents.uploads import Upload, accept_upload
+from documents.uploads import Upload, accept_upload, scopes_in
 from hyperstruck import jobs
 from hyperstruck.errors import Refusal
 from hyperstruck.launcher.downloads import ensure_models
+from hyperstruck.launcher.processes import say
 from hyperstruck.organizations import choose_agent
 from hyperstruck.purposes import Purpose
 from hyperstruck.scope import Scope, scoped
@@ -34,14 +37,18 @@ class Command(BaseCommand):
         parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
         parser.add_argument("--org", metavar="NAME", help="needed if there are several")
         parser.add_argument("--agent", metavar="NAME", help="needed if there are several; made if it is new")
-        parser.add_argument("--prefix", default="", help="put before each document's id")
+        parser.add_argument("--prefix", type=_label, default="", help="put before each document's id")
         parser.add_argument("--type", choices=formats.TYPES, help="for files whose names do not say")
         parser.add_argument("--channel", choices=sorted(CHANNELS), metavar="CHANNEL", help="how the files reached you")
-        parser.add_argument("--source-id", default="", metavar="NAME", help="who wrote them")
-        parser.add_argument("--subject", default="", metavar="NAME", help="the entity to file all claims under")
+        parser.add_argument("--source-id", type=_label, default="", metavar="NAME", help="who wrote them")
+        parser.add_argument(
+            "--subject", type=_label, default="", metavar="NAME", help="the entity to file all claims under"
+        )
         parser.add_argument("--date", type=_moment, help="when they were written, such as 2026-10-04")
         parser.add_argument("--relation", choices=Version.Relation.values, default="amends")
-        parser.add_argument("--complete-scopes", default="", metavar="A,B", help="what `replaces` covers in full")
+        parser.add_argument(
+            "--complete-scopes", type=_label, default="", metavar="A,B", help="what `replaces` covers in full"
+        )
 
     def handle(self, *, paths: list[Path], org: str | None, agent: str | None, **options: Any) -> None:
         files, outcomes = _by_doc_id(paths), Counter[str]()
@@ -54,20 +61,22 @@ class Command(BaseCommand):
                 bar.set_description(path.name[:40])
                 outcome, detail = _ingest(scope, options["prefix"] + doc_id, path, path in paths, options)
                 outcomes[outcome] += 1
-                bar.write(f"{doc_id}: {outcome}{detail}", file=self.stdout)
+                with tqdm.external_write_mode():
+                    self.stdout.write(f"{doc_id}: {outcome}{detail}")
                 bar.update(sizes[doc_id])
         self.stdout.write(summed_up(outcomes))
 
 
 def _by_doc_id(paths: Sequence[Path]) -> dict[str, Path]:
-    """A file's id is its name, or its path from the folder that was named."""
+    """A file's id is its path from here. Elsewhere, it is its path from what was named."""
     files: dict[str, Path] = {}
     for root in paths:
         if not root.exists():
             raise Refusal(f"There is no file or folder {root}.")
         for path in _files_in(root) if root.is_dir() else [root]:
-            relative = Path(root.resolve().name, path.relative_to(root)) if root.is_dir() else Path(path.name)
-            doc_id = os.fsencode(relative).decode(errors="replace")
+            whole, named = Path(os.path.abspath(path)), Path(os.path.abspath(root))  # noqa: PTH100  (keeps links)
+            relative = whole.relative_to(Path.cwd() if whole.is_relative_to(Path.cwd()) else named.parent)
+            doc_id = re.sub(r"\.{2,}", ".", os.fsencode(relative).decode(errors="replace"))
             if not files.setdefault(doc_id, path).samefile(path):
                 raise Refusal(f"{files[doc_id]} and {path} would be one document. Name the folder that holds both.")
     return files
@@ -89,7 +98,7 @@ def _ingest(scope: Scope, doc_id: str, path: Path, is_named: bool, options: dict
         actor=_ACTOR,
         channel=options["channel"],
         relation=options["relation"],
-        complete_scopes=[each.strip() for each in options["complete_scopes"].split(",") if each.strip()],
+        complete_scopes=scopes_in(options["complete_scopes"]),
         file_name=doc_id.rpartition("/")[2],
         subject=options["subject"],
         source_id=options["source_id"],
@@ -105,7 +114,11 @@ def _ingest(scope: Scope, doc_id: str, path: Path, is_named: bool, options: dict
     except Refusal as refusal:
         return "failed", f". {refusal}"
     assert accepted.document.job
-    job = jobs.see_through(accepted.document.job)
+    try:
+        job = jobs.see_through(accepted.document.job)
+    except KeyboardInterrupt:
+        say(f"{doc_id} is stored, and the next `hyperstruck up` or ingest will read it.")
+        raise
     if not accepted.is_enqueued and job.state == job.State.FINISHED:
         return "unchanged", ""
     return outcome_of(job, "new version" if accepted.outcome == "new_version" else "stored")
@@ -113,4 +126,8 @@ def _ingest(scope: Scope, doc_id: str, path: Path, is_named: bool, options: dict
 
 def _moment(text: str) -> datetime:
     moment = datetime.fromisoformat(text)
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+    return in_utc(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
+
+
+def _label(text: str) -> str:
+    return os.fsencode(text).decode(errors="replace")

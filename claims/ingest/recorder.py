@@ -1,0 +1,105 @@
+"""Enters one reading of a document in the books: what it says, and what it no longer says."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from uuid import UUID
+
+from django.utils import timezone
+
+from claims.admitter import GUARDS_A_VALUE
+from claims.attributes import Attributes
+from claims.book import Book
+from claims.ingest.earlier import NOT_RETIRED, Earlier
+from claims.ingest.observations import Observer
+from claims.ledger import Ledger, count_in_use
+from claims.models import Claim, Retirement, Run
+from claims.observations import Observation
+from claims.reading.candidates import Candidate
+from claims.rules.evidence import bearing_of, left_by
+from claims.rules.guards import starting_guard
+from claims.rules.states import Bearing, Listing, Standing
+from claims.rules.support import Weight
+from claims.rules.values import Value, written
+from documents.outline import Form
+from hyperstruck.rows import fetch, insert, lock_agent
+from hyperstruck.scope import Scope
+
+_SAID_ELSEWHERE = f"""
+SELECT DISTINCT claim_id FROM claims_support support
+WHERE claim_id = ANY(%s) AND source = %s AND document_id <> %s AND {NOT_RETIRED}
+"""
+
+
+class Recorder:
+    def __init__(self, scope: Scope, run_id: UUID, actor_id: UUID, observer: Observer, earlier: Earlier) -> None:
+        lock_agent(scope.agent_id)
+        self.scope, self.observer, self._earlier, self._now = scope, observer, earlier, timezone.now()
+        self._run_id, self._ledger = run_id, partial(Ledger, scope, self._now, run_id, actor_id)
+        self._said: list[Claim] = []
+        self._retired = 0
+
+    def record(self, candidates: Iterable[Candidate]) -> list[Claim]:
+        observations = self._earlier.new_among(map(self.observer.observe, candidates))
+        self._said = self._ledger().record(observations, still_says=self._earlier.still_says)
+        return self._said
+
+    def count(self) -> None:
+        in_use = count_in_use(self._said)
+        counts = {"claim_count": in_use, "held_count": len(self._said) - in_use, "retired_count": self._retired}
+        Run.objects.filter(id=self._run_id).update(**counts)
+
+    def retire(self, claims: Sequence[Claim], *, was_misread: bool) -> None:
+        """Takes this document's support from each. Where that would end a guarded value, the ending is admitted."""
+        if not (claims := list({c.id: c for c in claims if self._may_retire(c, was_misread)}.values())):
+            return
+        changed = {claim.line for claim in self._said if claim.backings[-1].last.listing != Listing.PART}
+        changed |= self._earlier.lines_with_a_waiting_change()
+        source, document_id = self.observer.notes.origin.source, self.observer.edition.document.id
+        elsewhere = {each for (each,) in fetch(_SAID_ELSEWHERE, [[c.id for c in claims], source, document_id])}
+        book, attributes = Book(self.scope), Attributes(self.scope, {claim.attribute for claim in claims})
+        endings, retired = [], []
+        for claim in claims:
+            backings = left_by(claim.backings, source, self.observer.moment, was_misread=was_misread)
+            backings = claim.backings if claim.id in elsewhere else backings
+            if Weight(backings).ended_at and not claim.ended_at and _is_guarded(claim, attributes):
+                endings += [] if claim.line in changed else [self._ending_of(claim)]
+                continue
+            claim.backings = backings
+            book.touch(claim)
+            marks = {"run_id": self._run_id, "was_misread": was_misread, "at": self.observer.moment.arrived_at}
+            retired.append(Retirement(claim_id=claim.id, document_id=document_id, **marks, **self.scope.owner))
+        book.load([], since=self.observer.moment.at)
+        book.settle_and_save(attributes, self._now)
+        insert(retired)
+        self._retired += len(retired)
+        self._said = self._said + self._ledger().record(endings)
+
+    def _may_retire(self, claim: Claim, was_misread: bool) -> bool:
+        """No document ends a route or a change that waits, and an outsider's ends nothing ordinary."""
+        if claim.standing in (Standing.WAITING, Standing.REJECTED):
+            return False
+        if self.observer.notes.is_reachable and not claim.is_reachable:
+            return False
+        own = [backing for backing in claim.backings if backing.source == self.observer.notes.origin.source]
+        moment = self.observer.moment
+        return any(b.last.moment < moment and (not b.left or (was_misread and b.left == moment)) for b in own)
+
+    def _ending_of(self, claim: Claim) -> Observation:
+        units = self.observer.edition.outline.units
+        said = f"no longer {written(claim.value)}"
+        candidate = Candidate(
+            subject=claim.mention,
+            attribute=claim.attribute,
+            value=Value({"type": "none", "text": said}, f"left out {claim.value_key}"),
+            unit=next((unit.index for unit in units if unit.form == Form.HEADING), 0),
+            wording=f"{claim.wording}, which this version leaves out",
+            leaves=(said,),
+            qualifiers=claim.qualifiers,
+            listing=Listing.PART,
+        )
+        return self.observer.of(candidate, bearing=Bearing.ENDING, replaces=claim.value_key)
+
+
+def _is_guarded(claim: Claim, attributes: Attributes) -> bool:
+    guards = attributes.guard_of(claim.attribute), starting_guard(claim.attribute, claim.qualifiers)
+    return claim.standing == Standing.IN_USE and not bearing_of(claim) and any(g in GUARDS_A_VALUE for g in guards)
