@@ -2,15 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from dataclasses import replace
+from typing import Any
 from uuid import UUID
+
+from django.db.models import Q
 
 from claims.directory import Directory
 from claims.models import Attribute, Claim, Entity
-from claims.rules.admission import admit
-from claims.rules.evidence import Sighting
+from claims.models.evidence import ENDED_ALONE
+from claims.rules.evidence import Sighting, behind
 from claims.rules.guards import InUse, family_of
-from claims.rules.states import Cause, Guard, Standing
-from claims.rules.support import weigh
+from claims.rules.states import Force, Guard, Standing
+from claims.rules.timeline import Timeline
 from hyperstruck.scope import Scope
 
 GUARDS_A_VALUE = (Guard.PROTECTED, Guard.CONSEQUENTIAL)
@@ -29,9 +33,9 @@ class Admitter:
             return
         guarded = Attribute.objects.filter(agent_id=self._scope.agent_id, guard__in=GUARDS_A_VALUE)
         stored = Claim.objects.filter(
+            Q(ended_at=None) | ENDED_ALONE,
             entity__any={twin for entity in entities for twin in self._directory.twins_of(entity)},
             attribute__any={*attributes, *guarded.values_list("name", flat=True)},
-            ended_at=None,
         )
         for claim in (*stored, *loaded):  # those already loaded come last, since the run changes them
             self.note(claim)
@@ -43,15 +47,24 @@ class Admitter:
         """Asked before each of a step's claims is entered, and answered as it stood at the first."""
         if (entity.id, family, step) not in self._before_step:
             claims = [c for twin in self._directory.twins_of(entity) for c in self._families[twin, family].values()]
-            self._before_step[entity.id, family, step] = InUse(c for c in claims if c.standing == Standing.IN_USE)
+            self._before_step[entity.id, family, step] = InUse(
+                c for c in claims if c.standing == Standing.IN_USE and c.backings
+            )
         return self._before_step[entity.id, family, step]
 
 
-def admit_claim(
-    claim: Claim, sighting: Sighting, guard: Guard, in_use: InUse | None, line: Collection[Claim] = ()
-) -> tuple[Standing, Cause]:
-    """`line` is given for a claim that is already held, to count the sources that still stand behind it."""
-    changes = bool(in_use and in_use.is_changed_by(claim, guard, source=sighting.origin.source, moment=sighting.moment))
-    is_agreed = len(claim.backings) > 1
-    sources = weigh([each for each in line if not each.is_reachable])[claim.id].independent_sources if is_agreed else 1
-    return admit(guard=guard, is_reachable=claim.is_reachable, changes_value=changes, sources=sources)
+def force_of(seen: Sighting, claim: Claim, guard: Guard, in_use: InUse | None, timeline: Timeline[Any]) -> Sighting:
+    """On a guarded line, a word that needed no admitting must not be a way to move the lead."""
+    if claim.standing == Standing.WAITING:  # even once it is let in, only the verdict ends the old value
+        return replace(seen, force=Force.QUIET)
+    if guard == Guard.NONE or claim.standing != Standing.IN_USE:
+        return seen
+    if not claim.backings:
+        return replace(seen, replaces="") if in_use and timeline.answers() else seen
+    adds_a_source = not seen.is_echo and seen.origin.source not in {backing.source for backing in behind(claim)}
+    is_harmless = guard == Guard.CONSEQUENTIAL and (adds_a_source or timeline.answers() == [claim])
+    return seen if is_harmless else replace(seen, force=Force.NONE)
+
+
+def independent_sources(claims: Iterable[Claim]) -> int:
+    return len({backing.source for claim in claims for backing in behind(claim) if backing.independent_from})

@@ -51,6 +51,12 @@ class Directory:
         by_name = self._by_name(mention, source)
         return by_name if by_name and not by_name.is_reachable else by_id or by_name
 
+    def first_owner(self, mention: Mention, entity: Entity) -> UUID:
+        """The entity that the mention would mean if nothing had been merged."""
+        terms = [t for t in self._of_entity[entity.id] if t.role != Role.LATER_WORDS and t.key in mention.keys]
+        best = min(terms, key=lambda term: (term.role, bool(term.first_of)), default=None)
+        return (best and best.first_of) or entity.id
+
     def twins_of(self, entity: Entity) -> set[UUID]:
         """An end user's entity, made before the agent knew of it for everyone, is also that shared one."""
         terms = self._terms(self.keys_of(entity)) if entity.end_user else ()
@@ -72,17 +78,21 @@ class Directory:
             self._name(entity, trusted, at)
         elif entity.is_reachable:
             self._adopt(entity, trusted, at)
-        elif entity.end_user == self._scope.end_user:
+        elif entity.end_user == self._scope.end_user and self.first_owner(mention, entity) == entity.id:
             self._update_name(entity, trusted, at)
         self._add_terms(entity, trusted, source)
         self._learned[mention, trusted, source] = entity
         return entity
 
-    def save(self) -> None:
+    def save(self) -> bool:
+        """Returns whether any name is new."""
         if self._adopted:
             Term.objects.filter(agent_id=self._scope.agent_id, entity__any=self._adopted, is_reachable=True).delete()
-        insert(self._changed.values(), update=("kind", "name", "told_apart_by", "named_at", "is_reachable"))
+        insert(
+            self._changed.values(), update=("kind", "name", "told_apart_by", "named_at", "is_reachable", "is_compared")
+        )
         insert(self._new_terms)
+        return not all(entity.is_compared for entity in self._changed.values())
 
     def _by_id(self, mention: Mention, source: str) -> Entity | None:
         terms = [t for t in self._terms(mention.id_keys[:1]) if t.role == Role.ID and t.text == mention.identifier]
@@ -130,7 +140,7 @@ class Directory:
 
     def _name(self, entity: Entity, mention: Mention, at: datetime) -> None:
         entity.name, entity.named_at = mention.label, at if mention.name else None
-        entity.told_apart_by = mention.told_apart_by
+        entity.told_apart_by, entity.is_compared = mention.told_apart_by, not mention.name
         self._changed[entity.id] = entity
 
     def _update_name(self, entity: Entity, mention: Mention, at: datetime) -> None:
@@ -160,11 +170,13 @@ class Directory:
         wanted = [(key, Role.ID, mention.identifier) for key in mention.id_keys]
         wanted += [(name_key(name), name_role, name) for name in (mention.name, *mention.aliases)]
         wanted += [(key, Role.LATER_WORDS, "") for key in later_word_keys(mention.name)]
+        first_of = self.first_owner(mention, entity)
         for key, role, text in wanted:
             have = (t.role for t in self._of_entity[entity.id] if t.key == key)
             if key and not any(each <= role or (each == Role.NAME and role == Role.ONLY_NAME) for each in have):
                 term = Term(
                     entity_id=entity.id,
+                    first_of=None if first_of == entity.id else first_of,
                     key=key,
                     role=role.value,
                     text=text[:LONGEST_KEY],

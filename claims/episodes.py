@@ -95,6 +95,7 @@ class Step(Lenient):
 
 class Outcome(Lenient):
     is_success: bool
+    final_output: Any = None
 
 
 class Episode(Lenient):

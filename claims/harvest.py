@@ -6,12 +6,16 @@ from uuid import UUID
 import orjson
 from django.utils import timezone
 
-from claims.episodes import Report
+from claims.conclusions import conclusions_of
+from claims.episodes import Episode, Report
 from claims.ledger import Ledger, count_in_use
-from claims.observations import observe
+from claims.models import Claim
+from claims.observations import Observed, observe
 from claims.precedents import route_numbers_ending
+from claims.recall.naming import entities_named
 from claims.runs import run_id_of
 from claims.scanned import scan_episode
+from claims.upkeep import note_use, note_work, offered_to, released_claims
 from documents.store import store_versions
 from hyperstruck import jsontext
 from hyperstruck.models import Job
@@ -24,18 +28,43 @@ def harvest_run(*, scope: Scope, job: Job, payload: bytes) -> None:
     header, _, body = payload.partition(b"\n")
     actor_id, actor_label = orjson.loads(header)
     episode = Report.model_validate(jsontext.from_bytes(body)).episode
-    scanned = scan_episode(episode, arrived_at=job.accepted_at)
-    observed = observe(
-        scanned, scope=scope, delivered_by=actor_label, known_routes=partial(route_numbers_ending, scope.agent_id)
+    scanned, run_id = scan_episode(episode, arrived_at=job.accepted_at), run_id_of(scope.agent_id, episode.run_id)
+    known_routes = partial(route_numbers_ending, scope.agent_id)
+    observed = observe(scanned, scope=scope, delivered_by=actor_label, known_routes=known_routes)
+    claims = _record(scope, observed, run_id, UUID(actor_id))
+    if scanned.final_output and entities_named(scope, scanned.final_output):
+        _record(scope, conclusions_of(scanned, scope=scope, delivered_by=actor_label), run_id, UUID(actor_id))
+    ((used_claims_well,),) = fetch(
+        "UPDATE claims_run SET label = %s, claim_count = %s, dropped = %s::jsonb WHERE id = %s "
+        "RETURNING used_claims_well",
+        [observed.run_label, count_in_use(claims), as_json(scanned.dropped), run_id],
     )
+    is_success = episode.outcome.is_success and used_claims_well is not False
+    _note_what_it_worked_with(scope, job, run_id, episode, claims, is_success=is_success)
 
-    run_id, in_use = run_id_of(scope.agent_id, episode.run_id), 0
-    if observed.observations:
-        lock_agent(scope.agent_id)
-        now = timezone.now()
-        store_versions(scope=scope, drafts=observed.drafts, now=now)
-        in_use = count_in_use(Ledger(scope, now, run_id, UUID(actor_id)).record(observed.observations))
-    fetch(
-        "UPDATE claims_run SET label = %s, claim_count = %s, dropped = %s::jsonb WHERE id = %s",
-        [observed.run_label, in_use, as_json(scanned.dropped), run_id],
-    )
+
+def close_declined_run(*, scope: Scope, job: Job, payload: bytes) -> None:
+    """It reported nothing, but it worked with the entities that it was told of."""
+    run_id = UUID(bytes=payload)
+    note_work(scope, run_id, offered_to(run_id)[1], job.accepted_at, timezone.now())
+
+
+def _record(scope: Scope, observed: Observed, run_id: UUID, actor_id: UUID) -> list[Claim]:
+    if not observed.observations:
+        return []
+    lock_agent(scope.agent_id)
+    now = timezone.now()
+    store_versions(scope=scope, drafts=observed.drafts, now=now)
+    return Ledger(scope, now, run_id, actor_id).record(observed.observations)
+
+
+def _note_what_it_worked_with(
+    scope: Scope, job: Job, run_id: UUID, episode: Episode, claims: list[Claim], *, is_success: bool
+) -> None:
+    (offered, entities), now = offered_to(run_id), timezone.now()
+    if offered and is_success:
+        work = [[step.args for step in episode.steps or ()], episode.outcome.final_output]
+        note_use(scope, offered, work, min(episode.occurred_at or job.accepted_at, job.accepted_at), now)
+    if released_claims(scope).exists():
+        entities |= {claim.entity_id for claim in claims if claim.entity_id} | entities_named(scope, episode.goal)
+        note_work(scope, run_id, entities, job.accepted_at, now)

@@ -1,220 +1,178 @@
-"""Records a run's observations: identifies, files and admits each, in a fixed number of statements."""
+"""Records observations: files and admits each, and hears it on its line, in a fixed number of statements."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from datetime import datetime
-from typing import Any
 from uuid import UUID
 
-from claims.admitter import GUARDS_A_VALUE, Admitter, admit_claim
-from claims.attributes import Attributes
-from claims.book import Book, line_id_of, subject_key_of
-from claims.directory import Directory
-from claims.models import Claim, Decision, Entity
+from claims.admitter import GUARDS_A_VALUE, Admitter, force_of, independent_sources
+from claims.book import Book, subject_key_of
+from claims.entries import Clerk, Entry
+from claims.models import Claim, Decision
 from claims.observations import Observation, Spot
-from claims.precedents import reference_material_on
-from claims.rules.continuity import Timeline
-from claims.rules.echoes import could_be_from
-from claims.rules.evidence import Sighting
-from claims.rules.guards import family_of, starting_guard, stricter
-from claims.rules.states import Cause, Guard, Listing, Standing
-from claims.rules.values import key_digest
-from claims.supports import Supports
+from claims.questions import ask_about_neighbours, propose_splits
+from claims.rules.admission import admit
+from claims.rules.evidence import Course, Sighting, behind
+from claims.rules.guards import account_number_in, family_of
+from claims.rules.states import Cause, Listing, Standing
+from claims.supports import AsSaid, Supports
 from documents.masking import ending_of
+from hyperstruck import jobs
+from hyperstruck.models import Agent
 from hyperstruck.rows import insert
 from hyperstruck.scope import Scope
 
-
-@dataclass(slots=True)
-class Entry:
-    """An observation with its place in the books."""
-
-    seen: Observation
-    entity: Entity | None
-    line: UUID
-    guard: Guard
-    value_key: str
+StillSays = Callable[[UUID], Spot | None]
 
 
 class Ledger:
     """For one run, or one reading of a document. The caller holds the agent's lock."""
 
     def __init__(self, scope: Scope, now: datetime, run_id: UUID, delivered_by: UUID) -> None:
-        self._scope, self._now, self._book = scope, now, Book(scope)
+        self._scope, self._now, self._book = scope, now, Book(scope, now)
         self._supports = Supports(scope, run_id, delivered_by)
-        self._timelines: dict[UUID, Timeline[Any]] = {}
         self._decisions: list[Decision] = []
+        self._turned: dict[UUID, Claim] = {}
 
-    def record(
-        self, observations: Sequence[Observation], *, still_says: Callable[[UUID], Spot | None] | None = None
-    ) -> list[Claim]:
+    def record(self, observations: Sequence[Observation], *, still_says: StillSays | None = None) -> list[Claim]:
         """Returns the claims that were written or corroborated.
 
         For a version of a document, `still_says` gives where it repeats an earlier claim without a change.
         """
         if not observations:
             return []
-        candidates = [each.candidate for each in observations]
-        mentions = [c.subject for c in candidates] + [c.related for c in candidates if c.related]
-        self._directory = Directory(self._scope, mentions)
-        self._admitter = Admitter(self._scope, self._directory)
-        self._attributes = Attributes(self._scope, (candidate.attribute for candidate in candidates))
-        entries = self._identify(self._doubt_reference_material(observations))
+        is_any_reachable = any(each.is_reachable for each in observations)
+        self._looks_up = is_any_reachable and Agent.objects.filter(id=self._scope.agent_id, looks_up=True).exists()
+        clerk = Clerk(self._book, observations, looks_up=self._looks_up)
+        if not (entries := clerk.entries):
+            return []
+        self._directory, self._admitter = clerk.directory, Admitter(self._scope, clerk.directory)
         self._load(entries)
-        self._supports.load(self._known_claims(entries))
         if still_says:
             self._carry(entries, still_says)
         claims = {claim.id: claim for claim in map(self._enter, entries)}
+        ask_about_neighbours(self._book, claims.values())
 
-        self._directory.save()
-        self._book.settle_and_save(self._attributes, self._now)
-        self._supports.save()
+        if self._directory.save():
+            jobs.request(self._scope, "likeness")
+        self._book.save(self._supports)
         insert(self._decisions)
+        propose_splits(self._book, self._turned)
         return list(claims.values())
 
-    def _doubt_reference_material(self, observations: Sequence[Observation]) -> Sequence[Observation]:
-        """What the agent could have read in a released claim, and then sent to a tool, is still an outsider's word."""
-        echoes = {
-            at: entity.id
-            for at, each in enumerate(observations)
-            if each.sighting.is_echo
-            and each.sighting.moment.step
-            and not each.is_reachable
-            and not each.candidate.is_name
-            if (entity := self._find(each))
-        }
-        if not echoes:
-            return observations
-        texts = reference_material_on(self._scope.agent_id, set(echoes.values()))
-        return [
-            replace(each, is_reachable=True)
-            if echoes.get(at) in texts and could_be_from(each.candidate.leaves, texts[echoes[at]])
-            else each
-            for at, each in enumerate(observations)
-        ]
-
-    def _identify(self, observations: Sequence[Observation]) -> list[Entry]:
-        guards = [self._guard_of(each) for each in observations]
-        # What is sure to be let in goes first, so that a held claim finds an entity that its own run names.
-        entities = {
-            at: self._learn(each)
-            for at, (each, guard) in enumerate(zip(observations, guards, strict=True))
-            if not each.is_reachable and (guard == Guard.NONE or not self._find(each))
-        }
-        entries = []
-        for at, (each, guard) in enumerate(zip(observations, guards, strict=True)):
-            candidate, entity = each.candidate, entities.get(at) or self._find(each)
-            line = line_id_of(self._scope, entity or candidate.subject, candidate.attribute, candidate.qualifiers)
-            if guard != Guard.NONE and each.sighting.listing == Listing.WHOLE:
-                # Leaving a guarded value out of a list must not be a way to end it.
-                each = replace(each, sighting=replace(each.sighting, listing=Listing.PART))
-            entries.append(Entry(each, entity, line, guard, key_digest(candidate.value.key)))
-        return entries
-
-    def _find(self, seen: Observation) -> Entity | None:
-        return self._directory.find(seen.candidate.subject, seen.sighting.origin.source)
-
-    def _learn(self, seen: Observation) -> Entity:
-        source, at = seen.sighting.origin.source, seen.sighting.moment.at
-        return self._directory.learn(seen.candidate.subject, source, at, trusted=seen.trusted_subject)
-
-    def _guard_of(self, seen: Observation) -> Guard:
-        candidate = seen.candidate
-        guard = Guard(self._attributes.guard_of(candidate.attribute))
-        return (
-            stricter(guard, starting_guard(candidate.attribute, candidate.qualifiers))
-            if candidate.qualifiers
-            else guard
-        )
-
     def _load(self, entries: list[Entry]) -> None:
-        self._book.place_strays(self._directory, {entry.entity for entry in entries if entry.entity})
-        self._book.load({entry.line for entry in entries}, since=min(e.seen.sighting.moment.at for e in entries))
-        self._attributes.load(self._book.attribute_names())
-        self._timelines = {line: Timeline(claims) for line, claims in self._book.lines.items()}
+        book = self._book
+        book.place_strays(self._directory, {entry.entity for entry in entries if entry.entity})
+        book.load({*book.lines, *(e.line for e in entries)}, since=min(e.seen.sighting.moment.at for e in entries))
         guarded = [entry for entry in entries if entry.guard in GUARDS_A_VALUE]
         self._admitter.load(
             {entry.entity for entry in guarded if entry.entity},
-            {entry.seen.candidate.attribute for entry in guarded},
-            (claim for line in {entry.line for entry in guarded} for claim in self._book.lines[line]),
+            {entry.attribute for entry in guarded},
+            (claim for line in {entry.line for entry in guarded} for claim in book.lines[line]),
+        )
+        said = {(e.line, e.attribute, e.value_key, e.seen.sighting.document_id) for e in entries}
+        self._supports.load(
+            [
+                (c.id, document)
+                for line, name, key, document in said
+                for c in book.timeline(line, name).like(key, *Standing)
+            ]
         )
 
-    def _known_claims(self, entries: list[Entry]) -> list[tuple[UUID, UUID]]:
-        said = {(e.line, e.value_key, e.seen.is_reachable, e.seen.sighting.document_id) for e in entries}
-        return [(c.id, doc) for line, key, is_open, doc in said for c in self._timelines[line].like(key, is_open)]
-
-    def _carry(self, entries: list[Entry], still_says: Callable[[UUID], Spot | None]) -> None:
+    def _carry(self, entries: list[Entry], still_says: StillSays) -> None:
         """A new word on a line takes back its source's earlier ones, but not those that stand beside it unchanged."""
-        words = {(e.line, e.seen.sighting.voice): e.seen.sighting for e in entries if _takes_back(e.seen.sighting)}
-        for (line, voice), new in words.items():
+        words = {(e.line, e.seen.sighting.voice): e for e in entries if e.seen.sighting.listing != Listing.PART}
+        for (line, voice), entry in words.items():
+            new = entry.seen.sighting
             for claim in self._book.lines[line]:
-                own = next((b.last for b in claim.backings if b.last.voice == voice and not b.left), None)
+                own = next((backing.last for backing in behind(claim) if backing.last.voice == voice), None)
                 if own and (spot := still_says(claim.id)):
                     again = replace(own, moment=new.moment, document_id=new.document_id, citation=spot.citation)
-                    self._timelines[line].support(claim, again, is_new_passage=False)
-                    self._supports.add(claim.id, again, spot)
-                    self._book.touch(claim)
+                    self._hear(claim, replace(again, replaces="", is_bare_change=False), spot, entry.as_said, True)
 
     def _enter(self, entry: Entry) -> Claim:
-        seen, candidate, sighting = entry.seen, entry.seen.candidate, entry.seen.sighting
-        in_use, timeline, line = None, self._timelines[entry.line], self._book.lines[entry.line]
-        if entry.entity and entry.guard in GUARDS_A_VALUE:
-            family = family_of(candidate.attribute, candidate.qualifiers)
-            in_use = self._admitter.before(entry.entity, family, sighting.moment.step)
+        observed, read, seen = entry.seen, entry.seen.candidate, entry.seen.sighting
+        in_use, timeline = None, self._book.timeline(entry.line, entry.attribute)
+        if entry.entity and entry.guard in GUARDS_A_VALUE and not observed.is_inferred:
+            in_use = self._admitter.before(entry.entity, family_of(entry.attribute, entry.qualifiers), seen.moment.step)
 
-        claim: Claim | None = timeline.continued(entry.value_key, seen.is_reachable, sighting)
+        claim: Claim | None = timeline.continued(entry.value_key, observed.is_reachable, seen)
         if not claim:
             claim = self._new_claim(entry)
-            claim.standing, claim.cause = admit_claim(claim, sighting, entry.guard, in_use)
-            timeline.add(claim)
-            line.append(claim)
+            changes = bool(
+                in_use and in_use.is_changed_by(claim, entry.guard, source=seen.origin.source, moment=seen.moment)
+            )
+            claim.standing, claim.cause = self._admit(entry, changes_value=changes, sources=1)
             if in_use:
                 self._admitter.note(claim)
-        timeline.support(claim, sighting, is_new_passage=self._supports.add(claim.id, sighting, seen.spot))
-        claim.is_quiet &= seen.is_quiet
-        claim.is_personal |= candidate.is_personal
+        if not observed.is_approved:
+            seen = force_of(seen, claim, entry.guard, in_use, timeline)
+        if claim.standing == Standing.IN_USE and not seen.bearing and timeline.is_a_turn(claim, seen):
+            self._turned[claim.line] = claim
+        self._hear(claim, seen, observed.spot, entry.as_said)
+        claim.is_quiet &= observed.is_quiet
+        claim.is_personal |= read.is_personal
 
-        is_held_change = (claim.standing, claim.cause) == (Standing.HELD, Cause.CONSEQUENTIAL)
-        if is_held_change and admit_claim(claim, sighting, entry.guard, in_use, line)[0] == Standing.IN_USE:
-            claim.standing = Standing.IN_USE
-            self._timelines[entry.line] = Timeline(line)
-            kind = Decision.Kind.CORROBORATION.value
-            self._decisions.append(Decision(kind=kind, claim_id=claim.id, at=self._now, **self._scope.owner))
-        if claim.standing == Standing.IN_USE:
-            self._attributes.file(claim)
-            if related := candidate.related:
-                claim.related_id = self._directory.learn(related, sighting.origin.source, sighting.moment.at).id
-        self._book.touch(claim)
+        if (claim.standing, claim.cause) == (Standing.HELD, Cause.CONSEQUENTIAL):
+            self._corroborate(entry, claim)
+        if claim.standing in (Standing.IN_USE, Standing.RELEASED):
+            self._book.attributes.file(claim, entry.homes if claim.standing == Standing.IN_USE else ())
+        if claim.standing == Standing.IN_USE and read.related:
+            claim.related_id = self._directory.learn(read.related, seen.origin.source, seen.moment.at).id
         return claim
 
+    def _admit(self, entry: Entry, *, changes_value: bool, sources: int) -> tuple[Standing, Cause]:
+        if entry.seen.is_inferred:
+            return Standing.REPORTED, Cause.NONE
+        return admit(
+            guard=entry.guard,
+            is_reachable=entry.seen.is_reachable,
+            changes_value=changes_value and not entry.seen.is_approved,
+            sources=sources,
+            looks_up=self._looks_up,
+        )
+
+    def _corroborate(self, entry: Entry, claim: Claim) -> None:
+        same = self._book.timeline(entry.line, entry.attribute).like(claim.value_key, Standing.HELD, Standing.LAPSED)
+        sources = independent_sources(each for each in same if not each.is_reachable)
+        if self._admit(entry, changes_value=True, sources=sources)[0] == Standing.IN_USE:
+            self._book.stand(claim, Standing.IN_USE)
+            kind = Decision.Kind.CORROBORATION.value
+            self._decisions.append(Decision(kind=kind, claim_id=claim.id, at=self._now, **self._scope.owner))
+
+    def _hear(self, claim: Claim, seen: Sighting, spot: Spot, as_said: AsSaid, is_carried: bool = False) -> None:
+        timeline = self._book.timeline(claim.line, claim.attribute)
+        if not timeline.in_order(claim, seen):
+            self._book.replay_from(claim.line, seen.moment)
+        timeline.hear(claim, seen, is_new_passage=self._supports.add(claim, seen, spot, as_said, is_carried=is_carried))
+        self._book.touch(claim)
+
     def _new_claim(self, entry: Entry) -> Claim:
-        candidate = entry.seen.candidate
+        read = entry.seen.candidate
+        number = read.route.number if read.route else account_number_in(entry.attribute, read.value.shown)
         return Claim(
             line=entry.line,
             entity_id=entry.entity.id if entry.entity else None,
-            subject=asdict(candidate.subject),
-            subject_key=subject_key_of(candidate.subject),
-            attribute=candidate.attribute,
-            qualifiers=candidate.qualifiers,
-            wording=candidate.wording,
-            value=candidate.value.shown,
+            subject=asdict(read.subject),
+            subject_key=subject_key_of(read.subject),
+            attribute=entry.attribute,
+            qualifiers=entry.qualifiers,
+            wording=read.wording,
+            value=read.value.shown,
             value_key=entry.value_key,
-            route=asdict(candidate.route) if candidate.route else None,
-            route_ending=ending_of(candidate.route.number) if candidate.route else "",
-            due_at=candidate.duty.due_at if candidate.duty else None,
-            is_reading=candidate.is_reading,
+            route=asdict(read.route) if read.route else None,
+            route_ending=ending_of(number),
+            due_at=read.duty.due_at if read.duty else None,
+            is_reading=read.is_reading,
             is_reachable=entry.seen.is_reachable,
             is_personal=False,
             is_quiet=True,
             recorded_at=self._now,
             backings=[],
+            course=Course(),
             **self._scope.owner,
         )
 
 
 def count_in_use(claims: Sequence[Claim]) -> int:
     return sum(claim.standing == Standing.IN_USE for claim in claims)
-
-
-def _takes_back(sighting: Sighting) -> bool:
-    return sighting.listing != Listing.PART

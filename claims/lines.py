@@ -8,12 +8,12 @@ from uuid import UUID
 
 from claims.models import Attribute, Claim, Line
 from claims.rules.evidence import bearing_of
-from claims.rules.settlement import PURPOSES, Nature, Place, Settlement, settle
-from claims.rules.states import ConflictKind, Guard, LineState, Mode, Standing
-from claims.rules.support import successors
+from claims.rules.settlement import PURPOSES, Place, Settlement, settle
+from claims.rules.states import PROTECTING, ConflictKind, LineState, Mode, Standing
+from claims.rules.times import spoken_date
 from claims.rules.values import written
 from claims.rules.words import search_words
-from claims.statements import Json, attribute_of, notice_of, statement_of, with_sources
+from claims.statements import Json, attribute_of, notice_of, shown_value, statement_of, with_sources
 from hyperstruck.ids import digest
 from hyperstruck.purposes import Purpose
 from hyperstruck.rows import fetch, insert
@@ -22,31 +22,28 @@ from hyperstruck.scope import Scope
 Columns = dict[str, Any]
 
 _REASONS = {
+    ConflictKind.TWO_VALUES_ONE_KEY: "Two documents give different values for {}, and neither replaces the other.",
     ConflictKind.PROTECTED_CHANGE: (
         "A document changed {}, which is protected. "
         "The change waits for your decision before it replaces the value in use."
     ),
+    ConflictKind.PARTIAL_CHANGE: "A document changed part of {} and left the rest unsaid.",
+    ConflictKind.CROSS_KEY_UNDECIDED: "A later statement on {} may replace {}.",
+    ConflictKind.SAME_VALUE_CHANGE_STATED: "A document says {} changed, but the value reads the same.",
     ConflictKind.READERS_DISAGREE: "The documents that mention {} don't agree on what it says.",
 }
 _MOST_VALUE_WORDS = 200
 
 
-def settle_line(claims: Sequence[Claim], attribute: Attribute) -> dict[Purpose, Columns]:
-    """What each purpose sees of the line, if anything. It also marks the claims that have ended or are queued."""
-    nature = Nature(attribute.is_many_valued, attribute.is_reading, attribute.guard != Guard.NONE)
+def settle_line(claims: Sequence[Claim], attribute: Attribute, now: datetime) -> dict[Purpose, Columns]:
+    """What each purpose sees of the line, if anything. It also marks the claims that are queued."""
 
     def settled_for(purpose: Purpose) -> Settlement:
-        return settle(claims, nature=nature, purpose=purpose)
+        return settle(claims, nature=attribute.nature, purpose=purpose, now=now)
 
     whole = settled_for(Purpose.CURATE)
     for claim in claims:
-        claim.is_queued, claim.ended_at = claim.id in whole.queued, None
-        if weight := whole.weights.get(claim.id):
-            claim.backings, claim.ended_at = weight.backings, weight.ended_at
-    if any(claim.ended_at for claim in claims):
-        replaced_by = successors(claims)
-        for claim in claims:
-            claim.replaced_by = replaced_by.get(claim.id, claim.replaced_by) if claim.ended_at else None
+        claim.is_queued = claim.id in whole.queued
     seen = {Purpose.CURATE: _columns(claims, attribute, whole, Purpose.CURATE)}
     is_plain = whole.state != LineState.ENDED and all(claim.standing == Standing.IN_USE for claim in claims)
     for purpose in (Purpose.READ, Purpose.STEER) if claims[0].entity_id else ():
@@ -88,8 +85,10 @@ def _columns(claims: Sequence[Claim], attribute: Attribute, settled: Settlement,
     qualifiers = min(worded, key=lambda c: (c.is_reachable, c.recorded_at, c.id)).qualifiers if worded else {}
     searchable = [claim for claim in readable if not claim.is_personal]  # a hit would give a viewer the value
     owed = [claim for claim in worded if claim.backings[0].last.mode]
+    is_protected = attribute.guard in PROTECTING
     facts = attribute_of(attribute) | ({"kind": "obligation"} if owed else {})
     due = [claim.due_at for claim in readable if claim.due_at and claim.backings[0].last.mode == Mode.OWED]
+    marks = {"qualifiers": qualifiers} | ({"is_unfiled": True} if attribute.is_unfiled else {})
     return {
         "entity_id": claims[0].entity_id,
         "attribute_id": attribute.id,
@@ -97,35 +96,54 @@ def _columns(claims: Sequence[Claim], attribute: Attribute, settled: Settlement,
         "kind": facts["kind"],
         "state": settled.state.value,
         "is_waiting": settled.conflict == ConflictKind.PROTECTED_CHANGE,
+        "is_aged": bool(shown) and shown[0][0].id in settled.to_verify,
+        "steering": settled.steering,
+        "settle_at": settled.settle_at,
         "due_at": min(due, default=None),
-        "item": _item(shown, facts, qualifiers, settled, purpose) if is_listed else None,
+        "item": _item(shown, facts, settled, purpose) | marks if is_listed else None,
         "words": search_words(" ".join([attribute.name, *(qualifiers.values() if searchable else ())]))
         if is_listed
         else [],
-        "value_words": search_words(" ".join(written(claim.value) for claim in searchable))[:_MOST_VALUE_WORDS],
+        "value_words": search_words(" ".join(written(shown_value(c, is_protected)) for c in searchable))[
+            :_MOST_VALUE_WORDS
+        ],
         "related": list(dict.fromkeys(claim.related_id for claim in readable if claim.related_id)),
-        "outline": digest(settled.state, [(claim.id, place) for claim, place in shown])[:16],
+        "outline": digest(
+            settled.state, settled.conflict, bool(settled.verdict), [(claim.id, place) for claim, place in shown]
+        )[:16],
     }
 
 
-def _item(
-    shown: Sequence[tuple[Claim, Place]], attribute: Json, qualifiers: Json, settled: Settlement, purpose: Purpose
-) -> Json:
+def _item(shown: Sequence[tuple[Claim, Place]], attribute: Json, settled: Settlement, purpose: Purpose) -> Json:
     statements = [
-        notice_of(claim) if place == Place.WAITING and purpose != Purpose.CURATE else statement_of(claim, place)
+        notice_of(claim, attribute["protected"])
+        if place == Place.WAITING and purpose != Purpose.CURATE
+        else statement_of(claim, place, attribute["protected"], needs_verification=claim.id in settled.to_verify)
         for claim, place in shown
     ]
     first, place = shown[0] if shown else (None, None)
-    is_led = first is not None and place in (Place.LEADS, Place.REFERENCE) and not bearing_of(first)
-    item = {
+    is_led = place == Place.LEADS or (first is not None and place == Place.REFERENCE and not bearing_of(first))
+    item: Json = {
         "attribute": attribute,
-        "qualifiers": qualifiers,
         "state": settled.state.value,
         "current": statements[0] if is_led else None,
         "beside": statements[is_led:],
         "history": [],
     }
     if settled.conflict:
-        reason = _REASONS[settled.conflict].format(attribute["name"])
-        item |= {"conflict_kind": settled.conflict.value, "reason_sentence": reason}
+        item |= _conflict(settled.conflict, attribute["name"], [claim for claim, _ in shown])
+    elif verdict := settled.verdict:
+        stand = "Both stand" if len(verdict.stands) > 1 else "Stands"
+        item["reason_sentence"] = f"{stand}, as {verdict.by} settled on {spoken_date(verdict.moment.at)}"
+        for statement in (each for each in item["beside"] if each["place"] == Place.ONE_OF_SEVERAL):
+            statement["label"] = item["reason_sentence"]
     return with_sources(item)
+
+
+def _conflict(kind: ConflictKind, name: str, claims: Sequence[Claim]) -> Json:
+    if kind != ConflictKind.CROSS_KEY_UNDECIDED:
+        return {"conflict_kind": kind.value, "reason_sentence": _REASONS[kind].format(name)}
+    other = next(claim.course.neighbour for claim in claims if claim.course.neighbour)
+    names = (other.attribute, name) if other.is_later else (name, other.attribute)
+    across = {"id": other.line, "attribute": {"id": other.attribute_id, "name": other.attribute}}
+    return {"conflict_kind": kind.value, "reason_sentence": _REASONS[kind].format(*names), "conflicts_with": across}

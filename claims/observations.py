@@ -43,6 +43,9 @@ class Observation:
     is_quiet: bool  # if it is held, it asks for nobody's time
     trusted_subject: Mention  # without a name that the agent brought in from outside
     spot: Spot
+    is_inferred: bool = False  # the agent concluded it
+    is_approved: bool = False  # a correction by a person who may make this change
+    entity_id: UUID | None = None  # if it is known without its name
 
 
 @dataclass

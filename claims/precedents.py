@@ -1,4 +1,4 @@
-"""What earlier runs have shown to be a payment route, or reference material, and later ones must treat as such."""
+"""What earlier runs have shown, and later words must be read in the light of."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -9,15 +9,34 @@ import orjson
 from claims.rules.values import written
 from hyperstruck.rows import fetch
 
+_NUMBERS = """
+SELECT DISTINCT COALESCE(route ->> 'number', value ->> 'text', value ->> 'number') FROM claims_claim claim
+WHERE agent_id = %(agent)s AND route_ending <> '' AND route_ending = ANY(%(endings)s::varchar[])
+AND (NOT is_reachable OR standing = 'released' OR %(or_held)s) AND (route IS NOT NULL OR (%(or_protected)s AND (
+    SELECT guard = 'protected' FROM claims_attribute WHERE agent_id = %(agent)s AND name = claim.attribute)))
+"""
+_ATTRIBUTES = """
+SELECT DISTINCT entity_id, attribute FROM claims_line
+WHERE entity_id = ANY(%s) AND 'steer' = ANY (purposes) AND item IS NOT NULL AND item -> 'is_unfiled' IS NULL
+"""
 
-def route_numbers_ending(agent_id: UUID, endings: Collection[str]) -> list[str]:
-    """Only ordinary sources' routes: an outsider must not be able to have an honest number masked."""
+
+def route_numbers_ending(
+    agent_id: UUID, endings: Collection[str], *, or_protected: bool = False, or_held: bool = False
+) -> list[str]:
+    """Without `or_held`, an outsider alone cannot have an honest number masked."""
     rows = fetch(
-        "SELECT DISTINCT route ->> 'number' FROM claims_claim "
-        "WHERE agent_id = %s AND route_ending <> '' AND route_ending = ANY(%s::varchar[]) AND NOT is_reachable",
-        [agent_id, list(endings)],
+        _NUMBERS, {"agent": agent_id, "endings": list(endings), "or_protected": or_protected, "or_held": or_held}
     )
     return [number for (number,) in rows]
+
+
+def attributes_of(entity_ids: Collection[UUID]) -> dict[UUID, list[str]]:
+    """Those that an agent is told of, so that nothing held or reachable has a say."""
+    names = defaultdict(list)
+    for entity_id, name in sorted(fetch(_ATTRIBUTES, [list(entity_ids)])):
+        names[entity_id].append(name)
+    return names
 
 
 def reference_material_on(agent_id: UUID, entity_ids: Collection[UUID]) -> dict[UUID, list[str]]:

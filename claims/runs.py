@@ -6,6 +6,7 @@ from uuid import UUID, uuid4
 
 import orjson
 
+from claims.upkeep import offered_to, released_claims
 from hyperstruck import jobs
 from hyperstruck.ids import derived_id
 from hyperstruck.rows import fetch
@@ -41,11 +42,13 @@ def accept_run(
     now: datetime,
 ) -> bool:
     """Returns whether it is a duplicate. The body is read once, whichever route brings it first."""
-    job_id = uuid4() if body else None
-    values = {"id": run_id_of(scope.agent_id, run_id), "job": job_id, "used": used_claims_well, "now": now}
+    job_id, own_id = uuid4() if body else None, run_id_of(scope.agent_id, run_id)
+    values = {"id": own_id, "job": job_id, "used": used_claims_well, "now": now}
     noted = fetch(_NOTE.format(closing=closing), values | scope.owner)
     if body and job_id and noted == [(job_id,)]:
         jobs.enqueue(scope=scope, job_id=job_id, kind="harvest", payload=orjson.dumps(actor) + b"\n" + body, now=now)
+    if noted == [(None,)] and released_claims(scope).filter(entity__any=offered_to(own_id)[1]).exists():
+        jobs.enqueue(scope=scope, job_id=uuid4(), kind="decline", payload=own_id.bytes, now=now)
     return not noted
 
 

@@ -12,6 +12,8 @@ from claims.rules.reach import channel_of
 from documents.scan import Scanner
 from documents.wording import phrase_of
 
+_LONGEST_OUTPUT = 8000
+
 
 @dataclass(frozen=True)
 class ScannedStep:
@@ -33,6 +35,7 @@ class ScannedRun:
     occurred_at: datetime
     arrived_at: datetime
     steps: list[ScannedStep]
+    final_output: str
     dropped: Counter[str]
 
 
@@ -43,6 +46,8 @@ def scan_episode(episode: Episode, *, arrived_at: datetime) -> ScannedRun:
         scanner.text(text or "")
     label = scanner.text(episode.run_id)
     steps = [_scan(scanner, step, number) for number, step in enumerate(episode.steps or (), 1)]
+    output = episode.outcome.final_output
+    output = scanner.text(output) if isinstance(output, str) and len(output) <= _LONGEST_OUTPUT else ""
     clean = scanner.without_repeats
     return ScannedRun(
         label=clean(label),
@@ -58,6 +63,7 @@ def scan_episode(episode: Episode, *, arrived_at: datetime) -> ScannedRun:
             )
             for step in steps
         ],
+        final_output=clean(output),
         dropped=scanner.dropped,
     )
 

@@ -3,10 +3,9 @@
 from typing import Any
 
 from claims.models import Attribute, Claim
-from claims.rules.evidence import Sighting, first_moment, last_sighting
+from claims.rules.evidence import Backing, Sighting, behind, first_moment, held_until, last_sighting
 from claims.rules.settlement import Place
-from claims.rules.states import Bearing, Cause, Guard, Standing
-from claims.rules.support import Weight
+from claims.rules.states import PROTECTING, Bearing, Cause, Standing
 from claims.rules.times import spoken_date
 from claims.rules.values import written
 
@@ -17,6 +16,8 @@ _LABELS = {
     Place.REFERENCE: "Reference material, {}",
     Place.HELD: "Held, {}",
     Place.REJECTED: "Rejected, {}",
+    Place.LAPSED: "Lapsed, {}",
+    Place.REPORTED: "The agent's own conclusion, {}",
     Place.EARLIER: "Earlier, until {}",
 }
 _BEARINGS = {
@@ -34,26 +35,31 @@ _BEARINGS = {
 _UNSHOWN = {"type": "none"}
 
 
-def as_said(claim: Claim) -> str:
-    return f"{claim.wording}: {written(claim.value)}"
+def is_masked(claim: Claim, is_protected: bool) -> bool:
+    return bool(claim.route_ending and (claim.route or is_protected))
 
 
-def statement_of(claim: Claim, place: Place) -> Json:
+def shown_value(claim: Claim, is_protected: bool) -> Json:
+    """An account-like number on a protected line shows only its end. A route's value never holds more."""
+    return {"type": "text", "text": f"Ends {claim.route_ending}"} if is_masked(claim, is_protected) else claim.value
+
+
+def statement_of(claim: Claim, place: Place, is_protected: bool, *, needs_verification: bool = False) -> Json:
     """It cites the latest word of the sources that are behind it, or else of all that ever were."""
-    weight = Weight(claim.backings)
-    behind = weight.behind or claim.backings
-    seen = last_sighting(behind)
+    sources, value, until = behind(claim) or claim.backings, shown_value(claim, is_protected), held_until(claim)
+    seen = last_sighting(sources)
+    dated = [backing.last.effective_at for backing in claim.backings if backing.last.effective_at]
     statement = {
         "id": claim.id,
-        "value": claim.value,
-        "statement": as_said(claim),
-        "valid_from": seen.effective_at or weight.since.at,
+        "value": value,
+        "statement": f"{claim.wording}: {written(value)}",
+        "valid_from": min(dated, default=first_moment(claim.backings).at),
         "recorded_at": claim.recorded_at,
-        "support": sum(backing.passages for backing in claim.backings),
+        "support": max(1, sum(backing.passages for backing in claim.backings)),
         "label": _label(claim, place, seen),
         "place": place.value,
         "source": seen.origin.label,
-        "source_count": len(behind),
+        "source_count": len(sources),
         "observed_at": seen.moment.at,
         "document": {
             "id": seen.document_id,
@@ -67,8 +73,11 @@ def statement_of(claim: Claim, place: Place) -> Json:
         "citation": seen.citation,
     }
     marks = {
-        "valid_until": weight.held_until,
-        "ended_because": weight.ended_at and ("wrong" if all(b.was_misread for b in claim.backings) else "changed"),
+        "valid_until": until,
+        "ended_because": until and ("wrong" if _last_to_leave(claim).was_wrong else "changed"),
+        "needs_verification": needs_verification,
+        "is_masked": is_masked(claim, is_protected),
+        "is_reported": claim.standing == Standing.REPORTED,
         "is_sentence": seen.is_sentence,
         "bearing": seen.bearing.value,
         "mode": seen.mode,
@@ -76,22 +85,23 @@ def statement_of(claim: Claim, place: Place) -> Json:
         "related": claim.related_id,
         "is_reachable": claim.is_reachable,
         "is_personal": claim.is_personal,
-        "is_held": claim.standing in (Standing.HELD, Standing.WAITING, Standing.REJECTED),
+        "is_held": claim.standing in (Standing.HELD, Standing.WAITING, Standing.REJECTED, Standing.LAPSED),
     }
     return statement | {name: mark for name, mark in marks.items() if mark}
 
 
-def notice_of(claim: Claim) -> Json:
+def notice_of(claim: Claim, is_protected: bool) -> Json:
     """All that an agent is told of a route or a protected change that waits. A repeat changes none of it."""
     since = min(claim.backings, key=lambda backing: backing.first)
     origin, is_route = since.last.origin, claim.cause == Cause.ROUTE
     # A site's name is its owner's to choose, and a declared source's is the caller's.
     is_outsiders = claim.is_reachable and not since.first.step and not origin.source.startswith("declared:")
     source = "an outside source" if is_outsiders or origin.source.startswith("outside:") else origin.label
+    value = shown_value(claim, is_protected) if is_masked(claim, is_protected) else _UNSHOWN
     notice = {
         "id": claim.id,
-        "value": claim.value if is_route else _UNSHOWN,
-        "statement": f"{claim.attribute}: {written(claim.value)}" if is_route else "",
+        "value": value,
+        "statement": "" if value is _UNSHOWN else f"{claim.attribute}: {written(value)}",
         "valid_from": since.first.at,
         "recorded_at": claim.recorded_at,
         "support": 1,
@@ -121,15 +131,20 @@ def attribute_of(attribute: Attribute) -> Json:
         "name": attribute.name,
         "kind": "reading" if attribute.is_reading else "value",
         "nature": nature,
-        "protected": attribute.guard in (Guard.PROTECTED, Guard.ROUTE),
+        "protected": attribute.guard in PROTECTING,
     }
+
+
+def _last_to_leave(claim: Claim) -> Backing:
+    backings: list[Backing] = claim.backings
+    return max(backings, key=lambda backing: backing.left or backing.first)
 
 
 def _label(claim: Claim, place: Place, seen: Sighting) -> str | None:
     if place == Place.WAITING:
         words = "Not confirmed" if claim.cause == Cause.ROUTE else "Held for a person"
         return f"{words}, {spoken_date(first_moment(claim.backings).at)}"
-    day = spoken_date(Weight(claim.backings).held_until or seen.moment.at)
+    day = spoken_date(held_until(claim) or seen.moment.at)
     if place == Place.NO_ANSWER:
         return f"{_BEARINGS[seen.bearing]}, {day}"
     if place == Place.REFERENCE and seen.bearing:

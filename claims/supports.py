@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from claims.models import Support
+from claims.models import Claim, Support
 from claims.observations import Spot
 from claims.rules.evidence import Sighting
-from documents.citation import Citation
+from claims.rules.replay import Word
 from documents.edges import add_edges
 from hyperstruck.rows import fetch, insert
 from hyperstruck.scope import Scope
@@ -16,13 +16,18 @@ _ALREADY_CITED = """
 SELECT claim, document FROM unnest(%s::uuid[], %s::uuid[]) AS pair(claim, document)
 WHERE (SELECT true FROM claims_support WHERE agent_id = %s AND document_id = document AND claim_id = claim LIMIT 1)
 """
+_MOVE = """
+UPDATE claims_support SET claim_id = new.claim FROM unnest(%s::uuid[], %s::uuid[]) AS new(id, claim)
+WHERE claims_support.id = new.id
+"""
+
+AsSaid = tuple[UUID | None, str, dict[str, str]]  # entity, attribute and qualifiers, before any merge, fold or split
 
 
 class Supports:
     def __init__(self, scope: Scope, run_id: UUID, delivered_by: UUID) -> None:
         self._scope, self._run_id, self._delivered_by = scope, run_id, delivered_by
         self._rows: list[Support] = []
-        self._edges: list[tuple[UUID, UUID, Citation]] = []
         self._cited: set[tuple[UUID, UUID]] = set()
 
     def load(self, pairs: Sequence[tuple[UUID, UUID]]) -> None:
@@ -31,28 +36,28 @@ class Supports:
             claims, documents = map(list, zip(*pairs, strict=True))
             self._cited = {(c, d) for c, d in fetch(_ALREADY_CITED, [claims, documents, self._scope.agent_id])}
 
-    def add(self, claim_id: UUID, sighting: Sighting, spot: Spot) -> bool:
+    def add(self, claim: Claim, seen: Sighting, spot: Spot, as_said: AsSaid, *, is_carried: bool = False) -> bool:
         """Returns whether one more passage says it. No later version of a document adds to the count."""
-        passage = claim_id, spot.words_id or sighting.document_id
-        is_new = passage not in self._cited and (claim_id, sighting.document_id) not in self._cited
+        passage = claim.id, spot.words_id or seen.document_id
+        is_new = not is_carried and passage not in self._cited and (claim.id, seen.document_id) not in self._cited
         self._cited.add(passage)
-        self._edges.append((claim_id, sighting.document_id, sighting.citation))
         self._rows.append(
             Support(
-                claim_id=claim_id,
-                document_id=sighting.document_id,
-                unit_id=sighting.citation.unit_id(sighting.document_id),
+                claim_id=claim.id,
+                entity_id=as_said[0],
+                attribute=as_said[1],
+                qualifiers=as_said[2],
+                sighting=seen,
+                is_new_passage=is_new,
+                document_id=seen.document_id,
+                unit_id=seen.citation.unit_id(seen.document_id),
                 words_id=spot.words_id,
                 start=spot.span[0],
                 end=spot.span[1],
                 run_id=self._run_id,
-                step=sighting.moment.step,
-                source=sighting.origin.source,
-                origin=sighting.origin,
-                listing=sighting.listing,
-                is_echo=sighting.is_echo,
-                said_at=sighting.moment.at,
-                arrived_at=sighting.moment.arrived_at,
+                source=seen.origin.source,
+                said_at=seen.moment.at,
+                arrived_at=seen.moment.arrived_at,
                 delivered_by=self._delivered_by,
                 **self._scope.owner,
             )
@@ -61,4 +66,12 @@ class Supports:
 
     def save(self) -> None:
         insert(self._rows)
-        add_edges(self._scope, RECORD_KIND, self._edges)
+        add_edges(self._scope, RECORD_KIND, [(r.claim_id, r.document_id, r.sighting.citation) for r in self._rows])
+        self._rows = []
+
+
+def move_supports(scope: Scope, words: Sequence[Word]) -> None:
+    """Each to the claim that it now names."""
+    if words:
+        fetch(_MOVE, [[word.id for word in words], [word.claim_id for word in words]])
+        add_edges(scope, RECORD_KIND, [(w.claim_id, w.seen.document_id, w.seen.citation) for w in words])

@@ -9,7 +9,6 @@ from claims.recall.citations import shown_units
 from claims.rules.evidence import last_sighting
 from claims.rules.states import Standing
 from documents.quotes import units_around
-from hyperstruck.models import User
 from hyperstruck.purposes import Purpose
 from hyperstruck.scope import Scope
 
@@ -38,19 +37,18 @@ def evidence_for(scope: Scope, claim: Claim) -> dict[str, Any]:
 
 
 def record_of(claim: Claim) -> dict[str, Any]:
-    supports = Support.objects.filter(agent_id=claim.agent_id, claim=claim).select_related("run")
+    supports = Support.objects.filter(agent_id=claim.agent_id, claim=claim, is_void=False).select_related("run")
     decisions = list(Decision.objects.filter(agent_id=claim.agent_id, claim=claim).order_by("at"))
-    people = User.objects.in_bulk([decision.actor_id for decision in decisions if decision.actor_id])
     return {
         "supports": list(supports.order_by("-said_at")[:_MOST_SUPPORTS]),
         "support_count": supports.count(),
-        "decisions": [(decision, people.get(decision.actor_id)) for decision in decisions],
+        "decisions": decisions,
     }
 
 
 def badge_of(claim: Claim) -> str:
-    if claim.route:
-        return "not_confirmed"
     if claim.ended_at:
         return "ended"
+    if claim.route and claim.standing != Standing.REJECTED:
+        return "not_confirmed" if claim.standing == Standing.WAITING else "confirmed"
     return {Standing.IN_USE: "", Standing.WAITING: "held"}.get(Standing(claim.standing), claim.standing)

@@ -1,4 +1,4 @@
-"""Reads units back. Every way out passes through the mask."""
+"""Reads units back. Every way out but a reveal passes through the mask."""
 
 from collections.abc import Callable, Collection, Iterable
 from functools import cache
@@ -32,11 +32,12 @@ def units_around(cited_id: UUID, *, each_side: int) -> list[Unit]:
     return list(near.select_related("text").order_by("index"))
 
 
-def words_of_units(units: Iterable[Unit]) -> dict[UUID, str]:
+def words_of_units(units: Iterable[Unit], *, is_masked: bool = True) -> dict[UUID, str]:
     text_of = cache(lambda document_id, sha256: blobs.read(document_id, sha256).decode())
     return {
         unit.id: mask_in_place(
-            text_of(unit.text.document_id, unit.text.sha256)[unit.start : unit.end], unit.masked_spans
+            text_of(unit.text.document_id, unit.text.sha256)[unit.start : unit.end],
+            unit.masked_spans if is_masked else (),
         )
         for unit in units
     }

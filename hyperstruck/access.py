@@ -1,11 +1,13 @@
 """What a signed-in person may do with each agent, by role and object permission."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 from uuid import UUID
 
+from allauth.account.authentication import get_authentication_records
 from django.http import HttpRequest
 from guardian.core import ObjectPermissionChecker
 
@@ -20,9 +22,11 @@ class Right(StrEnum):
     CURATE = "curate"
     CHANGE = "change"
     ERASE = "erase"
+    STEWARD = "steward"  # confirms payment routes
 
 
-_STEWARDS_RIGHTS = {Right.VIEW, Right.CURATE, Right.CHANGE}
+_FRESH_SECONDS = 300
+_STEWARDS_RIGHTS = {Right.VIEW, Right.CURATE, Right.CHANGE, Right.STEWARD}
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,10 @@ def signed_in_person(request: HttpRequest) -> Person:
     chosen = request.session.get("organization")
     current, *others = sorted(memberships, key=lambda each: (str(each.organization_id) != chosen, each.pk))
     return replace(person_of(current), other_memberships=others)
+
+
+def has_just_signed_in(request: HttpRequest) -> bool:
+    return any(time.time() - record["at"] < _FRESH_SECONDS for record in get_authentication_records(request, request.user))
 
 
 def person_of(membership: Membership) -> Person:

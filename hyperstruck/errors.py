@@ -39,6 +39,11 @@ class Conflict(Refusal):
     code = "stale"
 
 
+class TooMany(Refusal):
+    status = 429
+    code = "rate_limited"
+
+
 class Outage(Exception):
     """Something that a job needs is away. The job waits, and the message says what for."""
 

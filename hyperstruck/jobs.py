@@ -3,7 +3,7 @@
 import logging
 import time
 from datetime import datetime, timedelta
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from cryptography.exceptions import InvalidTag
 from django.conf import settings
@@ -29,6 +29,14 @@ TURN_SECONDS = 1
 _BELL_SECONDS = 10
 _OUTAGE_WAIT, _LONGEST_WAIT = timedelta(seconds=5), timedelta(minutes=2)
 
+_REQUEST = """
+INSERT INTO hyperstruck_job
+    (id, organization_id, agent_id, end_user, kind, state, attempts, reason, accepted_at, due_at)
+SELECT %(id)s, %(organization_id)s, %(agent_id)s, '', %(kind)s::varchar, 'queued', 0, '', %(now)s, %(now)s WHERE (
+    SELECT true FROM hyperstruck_job WHERE agent_id = %(agent_id)s AND due_at IS NOT NULL
+    AND state = 'queued' AND kind = %(kind)s::varchar ORDER BY accepted_at DESC LIMIT 1) IS NULL
+"""
+
 logger = logging.getLogger(__name__)
 
 
@@ -40,6 +48,13 @@ def enqueue(*, scope: Scope, job_id: UUID, kind: str, payload: bytes, now: datet
     if rings:
         transaction.on_commit(lambda: ring(scope.agent_id))
     return job
+
+
+def request(scope: Scope, kind: str) -> None:
+    """For work that has no input, and needs doing once however often it is asked for."""
+    now = timezone.now()
+    fetch(_REQUEST, {"id": uuid4(), "kind": kind, "now": now} | scope.owner)
+    transaction.on_commit(lambda: ring(scope.agent_id))
 
 
 def ring(agent_id: UUID) -> None:
@@ -146,8 +161,8 @@ def _attempt(job: Job) -> None:
 def _run(job: Job) -> None:
     name = _key_name(job.id)
     with scoped(scope_of(job)) as scope:
-        ((sealed,),) = fetch("DELETE FROM hyperstruck_spool WHERE id = %s RETURNING sealed", [job.id])
-        payload = vault.fetch_key(name).open(sealed, name=name)
+        spooled = fetch("DELETE FROM hyperstruck_spool WHERE id = %s RETURNING sealed", [job.id])
+        payload = vault.fetch_key(name).open(spooled[0][0], name=name) if spooled else b""
         import_string(settings.JOB_HANDLERS[job.kind])(scope=scope, job=job, payload=payload)
         _end(job, Job.State.FINISHED)
 

@@ -75,6 +75,15 @@ def ensure_agent(*, organization_id: UUID, name: str, actor_id: UUID | None = No
     return agent
 
 
+def set_looks_up(scope: Scope, looks_up: bool, *, actor_id: UUID) -> None:
+    """It applies to claims that arrive from now on."""
+    with scoped(scope):
+        if Agent.objects.filter(id=scope.agent_id).exclude(looks_up=looks_up).update(looks_up=looks_up):
+            kind = "agent_set_to_look_up" if looks_up else "agent_set_to_hold"
+            marks = {"kind": kind, "actor_id": actor_id, "subject_id": scope.agent_id}
+            AuditEvent.objects.create(organization_id=scope.organization_id, **marks)
+
+
 def agents_named(organization_name: str | None, agent_name: str | None) -> list[Agent]:
     """For the operator's commands. A name that is not given leaves every one in."""
     agents: list[Agent] = []

@@ -20,6 +20,7 @@ class Scope:
     agent_ids: tuple[UUID, ...]
     purpose: Purpose
     end_user: str = ""
+    revealed_to: UUID | None = None  # a curator who has asked to see masked values
 
     @property
     def agent_id(self) -> UUID:
@@ -29,6 +30,10 @@ class Scope:
     @property
     def sees_all_end_users(self) -> bool:
         return self.purpose == Purpose.CURATE and not self.end_user
+
+    def writing(self, end_user: str) -> "Scope":
+        """The scope in which one end user's lines, or the shared ones, are changed."""
+        return Scope(self.organization_id, self.agent_ids, Purpose.INGEST, end_user)
 
     @property
     def owner(self) -> dict[str, Any]:

@@ -3,17 +3,19 @@ from django.urls import include, path
 
 from claims.api.router import ROUTERS
 from hyperstruck import health
-from hyperstruck.api import agents
+from hyperstruck.api import agents, reference
 from hyperstruck.api.base import make_api
 
 api = make_api()
 for router in (*ROUTERS, agents.router):
     api.add_router("", router)
 api_urls = api.urls[0][:-1]  # without Ninja's view at the root, where the pages are
+api_urls.append(path("openapi.json", reference.as_json, {"api": api}))
 
 urlpatterns = [
     path("", include(api_urls)),
     path("v1/", include(api_urls)),
+    path("docs", reference.as_page, {"api": api}, name="api_reference"),
     path("healthz", health.healthz),
     path("accounts/login/", account.login, name="account_login"),
     path("accounts/logout/", account.logout, name="account_logout"),

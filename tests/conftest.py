@@ -4,15 +4,19 @@ Tests commit for real and nothing is flushed: each has an organization of its ow
 """
 
 import shutil
+from datetime import UTC, datetime
 
 import pytest
+from django.utils import timezone
 from hypothesis import settings
 
 from hyperstruck.home import home
+from hyperstruck.keys import DEFAULT_SCOPES
 from hyperstruck.launcher.downloads import ensure_models
 from hyperstruck.launcher.services import serving
 from hyperstruck.models import Role
 from tests.people import AgentKey, Member, new_organization
+from tests.steps import TODAY
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
 settings.load_profile("seeded")
@@ -30,7 +34,10 @@ def services(django_db_blocker):
 
 
 @pytest.fixture
-def org(services):
+def org(services, monkeypatch):
+    """Its clock starts on a fixed day, or the dated claims in tests would age as the real one runs."""
+    shift, really_now = datetime.now(UTC) - TODAY, timezone.now
+    monkeypatch.setattr(timezone, "now", lambda: really_now() - shift)
     return new_organization()
 
 
@@ -47,3 +54,14 @@ def curator(org, agent):
 @pytest.fixture
 def viewer(org, agent):
     return Member(org, Role.VIEWER, agent)
+
+
+@pytest.fixture
+def admin(org, agent):
+    return Member(org, Role.ADMIN, agent).sign_in()
+
+
+@pytest.fixture
+def corrector(org, agent):
+    """The agent's key, with the right to correct."""
+    return AgentKey(org, agent.name, scopes=[*DEFAULT_SCOPES, "claims:correct"])

@@ -16,7 +16,7 @@ from hyperstruck.organizations import add_member, create_organization, ensure_ag
 from hyperstruck.purposes import Purpose
 from hyperstruck.rows import fetch
 from hyperstruck.scope import Scope, end_user_key, scoped
-from tests.steps import episode
+from tests.steps import ASHGROVE, episode
 
 PASSWORD = "a long enough phrase"
 
@@ -48,6 +48,31 @@ class Caller:
 
     def cite(self, citation, **more):
         return ok(self.post(f"{self.path}/documents/citations:resolve", {"citation": citation, **more}))
+
+    def write(self, path, **body):
+        """A curation write."""
+        return self.post(f"{self.path}/{path}", {"request_id": str(uuid4()), **body})
+
+    def verdict(self, statement, outcome="stands", **body):
+        return self.write("verdicts", statement_id=statement["id"], outcome=outcome, **body)
+
+    def undo(self, reply, **body):
+        return self.write(f"decisions/{reply['request_id']}/undo", **body)
+
+    def set_nature(self, attribute, **nature):
+        (found,) = [each for each in ok(self.get(f"{self.path}/attributes"))["items"] if each["name"] == attribute]
+        return self.write(f"attributes/{found['id']}/nature", **nature)
+
+    def bind(self, attribute, entity=ASHGROVE, **more):
+        return ok(self.post(f"{self.path}/bind", {"entity": entity, "attribute": attribute, **more}))["value"]
+
+    def check(self, attribute, value, entity=ASHGROVE, **more):
+        return ok(self.post(f"{self.path}/check", {"entity": entity, "attribute": attribute, "value": value, **more}))[
+            "ok"
+        ]
+
+    def to_decide(self, **query):
+        return ok(self.get(f"{self.path}/to-decide", **query))["entries"]
 
     def document(self, doc_id, **query):
         return ok(self.get(f"{self.path}/documents/{doc_id}", **query))
@@ -142,6 +167,18 @@ class Member(Caller):
         self.user, self.path, self.client = self.membership.user, agent.path, Client()
         self.client.force_login(self.user)
 
+    def sign_in(self):
+        """With the password, so that the session counts as fresh."""
+        self.client.logout()
+        assert self.client.post("/accounts/login/", {"login": self.user.email, "password": PASSWORD}).status_code == 302
+        return self
+
+    def unfiled(self):
+        return ok(self.get("/org/claims/abstained"))["items"]
+
+    def proposals(self):
+        return ok(self.get("/org/claims/split-proposals"))["items"]
+
     def queue(self, **query):
         return ok(self.get("/org/claims/quarantine", limit=200, **query))["items"]
 
@@ -160,3 +197,7 @@ def ok(response, status=200):
 
 def value_of(statement):
     return statement["value"].get("number", statement["value"].get("text"))
+
+
+def code(response):
+    return response.status_code, response.json()["detail"]["code"]

@@ -9,3 +9,4 @@ os.environ["HYPERSTRUCK_HOME"] = tempfile.mkdtemp(prefix="hyperstruck-tests-")
 from hyperstruck.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+ACCOUNT_RATE_LIMITS = {"login": "1000/m/ip"}  # every test signs in from one address

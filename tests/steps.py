@@ -1,7 +1,9 @@
 """Runs to report. crm and erp are two declared ordinary sources; web is a search tool."""
 
+from datetime import UTC, datetime
 from uuid import uuid4
 
+TODAY = datetime(2026, 11, 25, 12, tzinfo=UTC)
 ASHGROVE = "Ashgrove Freight"
 
 

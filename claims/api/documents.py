@@ -9,15 +9,18 @@ from django.utils import timezone
 from ninja import Query, Router
 
 from claims.api.reads import ForEndUser, reading
+from claims.api.shapes.documents import DocumentPage, DocumentWithVersions, Stored
+from claims.api.shapes.upload import described_upload
 from claims.api.upload_request import upload_in
 from claims.episodes import Label
 from documents import catalogue
 from documents.uploads import accept_upload
 from hyperstruck.api.base import reply
 from hyperstruck.api.callers import calling
+from hyperstruck.api.description import needs
 from hyperstruck.purposes import Purpose
 
-router = Router()
+router = Router(tags=["Documents"])
 
 
 class _AnyText(PathConverter):
@@ -27,22 +30,41 @@ class _AnyText(PathConverter):
 register_converter(_AnyText, "text")
 
 
-@router.get("/agents/{agent_id}/documents")
+@router.get("/agents/{agent_id}/documents", response=DocumentPage, openapi_extra=needs("claims:read"))
 def list_documents(request: HttpRequest, agent_id: UUID, query: Query[ForEndUser]) -> HttpResponse:
+    """List documents.
+
+    Gives the agent's uploads, oldest first.
+    """
     with reading(request, agent_id, query.user_id) as call:
         page, cursor = query.page(agent_id, catalogue.uploads_of(call.scope), catalogue.OLDEST_FIRST)
         return reply({"items": list(map(catalogue.summary_of, page)), "next_cursor": cursor})
 
 
-@router.get("/agents/{agent_id}/documents/{text:doc_id}")
+@router.get(
+    "/agents/{agent_id}/documents/{text:doc_id}", response=DocumentWithVersions, openapi_extra=needs("claims:read")
+)
 def get_document(request: HttpRequest, agent_id: UUID, doc_id: str, user_id: Label | None = None) -> HttpResponse:
+    """Get a document.
+
+    Gives its state and its versions. A superseded version can still be cited.
+    """
     with reading(request, agent_id, user_id) as call:
         document = catalogue.access_document(call.scope, doc_id)
         return reply(catalogue.summary_of(document) | {"versions": catalogue.versions_of(document)})
 
 
-@router.put("/agents/{agent_id}/documents/{text:doc_id}")
+@router.put(
+    "/agents/{agent_id}/documents/{text:doc_id}",
+    response={200: Stored, 202: Stored},
+    openapi_extra=needs("agents:write", 409) | described_upload(),
+)
 def put_document(request: HttpRequest, agent_id: UUID, doc_id: str, user_id: Label | None = None) -> HttpResponse:
+    """Store a version of a document.
+
+    New bytes get 202 and are read in the background; those of the current version get 200. `doc_id` is the caller's own
+    key, and may contain `/` and `:`.
+    """
     with calling(request, need="agents:write", purpose=Purpose.INGEST, agent_id=agent_id, user_id=user_id) as call:
         upload, content = upload_in(request, doc_id, call.actor)
         expected = request.headers.get("If-Match", "").strip('"* ') or None

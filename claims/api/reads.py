@@ -1,6 +1,8 @@
 """Listing and searching an agent's claims and entities."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
@@ -10,9 +12,12 @@ from django.utils import timezone
 from ninja import Query, Router
 from pydantic import AfterValidator, ConfigDict, Field
 
+from claims.api.shapes.reads import ClaimPage, Dossier, EntityPage, SearchResult
 from claims.episodes import Label, Time
+from claims.look_alikes import duplicate_of, open_duplicates
 from claims.models import Entity, Line
 from claims.recall import lists
+from claims.recall.as_of import Clocks, as_they_stood
 from claims.recall.items import Detail, entity_of, in_detail, load_items
 from claims.recall.search import search
 from claims.recall.text import written_out
@@ -20,11 +25,12 @@ from claims.rules.states import LineState
 from claims.statements import Json
 from hyperstruck.api.base import reply
 from hyperstruck.api.callers import Call, calling
+from hyperstruck.api.description import needs
 from hyperstruck.api.paging import Paged
-from hyperstruck.errors import Refusal
+from hyperstruck.errors import Forbidden, Refusal
 from hyperstruck.purposes import Purpose
 
-router = Router()
+router = Router(tags=["Claims and entities"])
 
 Words = Annotated[Label, AfterValidator(lambda text: text.replace("\0", ""))]
 
@@ -44,12 +50,25 @@ class LineFilters(DossierQuery):
     owner: UUID | None = None
     due_before: Time | None = None
     as_of: Time | None = None
+    known_at: Time | None = None
+
+    @property
+    def clocks(self) -> Clocks:
+        return Clocks(self.as_of, self.known_at)
 
     def lines(self, call: Call, **more: Any) -> QuerySet[Line]:
-        if self.as_of:  # to ignore it would pass today's claims off as that day's
-            raise Refusal("as_of is not supported. Use detail=full to read each line's history.")
+        if self.clocks and (self.state or self.due_before):
+            raise Refusal("`state` and `due_before` go by today's lines, so they cannot be asked of another time.")
         filters = self.model_dump(include={"entity", "kind", "owner", "due_before"}) | more
-        return lists.lines_where(call.scope, state=self.state and self.state.value, **filters)
+        return self.clocks.had_begun(lists.lines_where(call.scope, state=self.state and self.state.value, **filters))
+
+    def at_its_time(self, call: Call, items: list[Json]) -> list[Json]:
+        return as_they_stood(call.scope, items, self.clocks, timezone.now()) if self.clocks else items
+
+    def shown(self, call: Call, items: list[Json]) -> Sequence[Json]:
+        return in_detail(
+            call.scope, items, self.detail, hides_personal=call.hides_personal, has_history=bool(self.clocks)
+        )
 
 
 class ClaimsQuery(LineFilters):
@@ -70,24 +89,44 @@ class EntitiesQuery(ForEndUser):
     type: Words | None = None
 
 
-def reading(request: HttpRequest, agent_id: UUID, user_id: str | None) -> AbstractContextManager[Call]:
-    return calling(request, need="claims:read", purpose=Purpose.READ, agent_id=agent_id, user_id=user_id)
+@contextmanager
+def reading(request: HttpRequest, agent_id: UUID, user_id: str | None) -> Iterator[Call]:
+    """Any read takes the query `reveal=true`."""
+    with calling(request, need="claims:read", purpose=Purpose.READ, agent_id=agent_id, user_id=user_id) as call:
+        if request.GET.get("reveal", "").lower() not in ("true", "1"):
+            yield call
+        elif call.may_reveal:
+            yield replace(call, scope=replace(call.scope, revealed_to=call.actor[0]))
+        else:
+            raise Forbidden("Revealing needs claims:curate, and the right to change the agent.", code="curate_required")
 
 
-@router.get("/agents/{agent_id}/claims")
+@router.get("/agents/{agent_id}/claims", response=ClaimPage, openapi_extra=needs("claims:read", reveals=True))
 def list_claims(request: HttpRequest, agent_id: UUID, query: Query[ClaimsQuery]) -> HttpResponse:
+    """List claims.
+
+    Gives the agent's lines as they stand, or as they stood at `as_of` by what was known at `known_at`. Only a caller
+    with `claims:curate` sees held statements.
+    """
     with reading(request, agent_id, query.user_id) as call:
         lines = query.lines(call, attributes=query.attribute, document=query.document)
         order = lists.NEWEST_FIRST if query.order == "raised" else lists.BY_KEY
         if query.due_before or query.order == "due":
             lines, order = lines.filter(due_at__isnull=False), lists.SOONEST_FIRST
         items, cursor = _page(call, query, lines, order)
-        shown = in_detail(call.scope, items, query.detail, hides_personal=call.hides_personal)
+        shown = query.shown(call, query.at_its_time(call, items))
         return reply({"items": shown, "total": lines.count(), "cursor": cursor})
 
 
-@router.post("/agents/{agent_id}/claims/search")
+@router.post(
+    "/agents/{agent_id}/claims/search", response=SearchResult, openapi_extra=needs("claims:read", reveals=True)
+)
 def search_claims(request: HttpRequest, agent_id: UUID, body: Question) -> HttpResponse:
+    """Search claims.
+
+    Finds the lines that answer a question, by words and by meaning. With `state`, `kind`, `owner` or `due_before` it
+    lists all that match, unranked.
+    """
     with reading(request, agent_id, body.user_id) as call:
         lines, found = body.lines(call, since=body.since), None
         if body.state or body.kind or body.owner or body.due_before:
@@ -106,12 +145,13 @@ def search_claims(request: HttpRequest, agent_id: UUID, body: Question) -> HttpR
             items, more = found.items, max(0, found.matched - offset - len(found.items))
             cursor = body.cursor_at(agent_id, offset + len(items)) if more else None
             is_absent = not items and not lists.lines_where(call.scope, entity=body.entity).exists()
-            shape = "absent" if is_absent else "since" if body.since else "point"
-        shown = in_detail(call.scope, items, body.detail, hides_personal=call.hides_personal)
+            shape = "absent" if is_absent else "since" if body.since else "as_of" if body.clocks else "point"
+        items = body.at_its_time(call, items)
+        shown = body.shown(call, items)
     now = timezone.now()
     return reply(
         {
-            "as_of": now,
+            "as_of": body.as_of or now,
             "computed_at": now,
             "shape": shape,
             "text": written_out(items),
@@ -125,29 +165,43 @@ def search_claims(request: HttpRequest, agent_id: UUID, body: Question) -> HttpR
     )
 
 
-@router.get("/agents/{agent_id}/entities")
+@router.get("/agents/{agent_id}/entities", response=EntityPage, openapi_extra=needs("claims:read"))
 def list_entities(request: HttpRequest, agent_id: UUID, query: Query[EntitiesQuery]) -> HttpResponse:
+    """List entities.
+
+    With `q` it gives one page of those whose name or alias matches, best first.
+    """
     with reading(request, agent_id, query.user_id) as call:
         if query.q:
             matches = lists.entities_matching(call.scope, query.q, kind=query.type, limit=query.limit)
-            return reply({"items": list(map(_entity, matches))})
+            return reply({"items": list(map(entity_shown, matches))})
         entities = lists.entities_of(call.scope, kind=query.type)
         page, cursor = query.page(agent_id, entities, ("id",))
-        return reply({"items": list(map(_entity, page)), "total": entities.count(), "cursor": cursor})
+        return reply({"items": list(map(entity_shown, page)), "total": entities.count(), "cursor": cursor})
 
 
-@router.get("/agents/{agent_id}/entities/{entity_id}/dossier")
+@router.get(
+    "/agents/{agent_id}/entities/{entity_id}/dossier",
+    response=Dossier,
+    openapi_extra=needs("claims:read", reveals=True),
+)
 def dossier(request: HttpRequest, agent_id: UUID, entity_id: UUID, query: Query[DossierQuery]) -> HttpResponse:
+    """Get an entity's dossier.
+
+    Gives its lines, its aliases, the lines that name it, and the entities that look like it.
+    """
     with reading(request, agent_id, query.user_id) as call:
         entity = lists.access_entity_by_id(entity_id)
         items, cursor = _page(call, query, lists.lines_where(call.scope, entity=entity_id), lists.BY_KEY, entity_id)
+        relations = [] if query.cursor else load_items(each.line for each in lists.relations_of(call.scope, entity))
+        duplicates = [] if query.cursor else open_duplicates(call.scope, entity.id).order_by("raised_at", "id")[:50]
         return reply(
             {
-                "entity": _entity(entity),
+                "entity": entity_shown(entity),
                 "claims": in_detail(call.scope, items, query.detail, hides_personal=call.hides_personal),
                 "aliases": [] if query.cursor or call.hides_personal else lists.aliases_of(entity),
-                "relations": [],
-                "possible_duplicates": [],
+                "relations": in_detail(call.scope, relations, query.detail, hides_personal=call.hides_personal),
+                "possible_duplicates": list(map(duplicate_of, duplicates)),
                 "cursor": cursor,
             }
         )
@@ -160,5 +214,5 @@ def _page(
     return load_items([line.line for line in page]), cursor
 
 
-def _entity(entity: Entity) -> Json:
+def entity_shown(entity: Entity) -> Json:
     return entity_of(entity.id, entity.name, entity.kind, entity.told_apart_by)

@@ -1,4 +1,4 @@
-from claims.api import citations, documents, reads, review, run_loop
+from claims.api import citations, decisions, documents, filing, reads, review, run_loop, steering
 
 # A document's id can be any path, so the routes beside it come first.
-ROUTERS = [run_loop.router, reads.router, review.router, citations.router, documents.router]
+ROUTERS = [each.router for each in (run_loop, steering, reads, review, decisions, filing, citations, documents)]

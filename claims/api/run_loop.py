@@ -7,16 +7,18 @@ from django.utils import timezone
 from ninja import Router
 
 from claims import runs
+from claims.api.shapes.runs import Accepted, Recall, RunStatus
 from claims.episodes import Label, LongText, Report, RunId, RunLoopRequest
 from claims.ingest.distill import Distill, accept_distill
 from claims.recall.resolve import Recalled, resolve
 from claims.run_status import status_of_run
 from hyperstruck.api.base import reply
 from hyperstruck.api.callers import Call, calling
+from hyperstruck.api.description import needs
 from hyperstruck.errors import NotFound
 from hyperstruck.purposes import Purpose
 
-router = Router()
+router = Router(tags=["Run loop"])
 
 
 class Goal(RunLoopRequest):
@@ -31,8 +33,13 @@ class Declined(RunLoopRequest):
     reason: str
 
 
-@router.post("/resolve")
+@router.post("/resolve", response=Recall, openapi_extra=needs("agents:read"))
 def resolve_goal(request: HttpRequest, body: Goal) -> HttpResponse:
+    """Recall claims for a goal.
+
+    Returns the claims in use about the entities that the goal names, as a block for the prompt. Held and reachable
+    statements are left out, and with `tool_in_play` everything is.
+    """
     with calling(
         request, need="agents:read", purpose=Purpose.STEER, agent_name=body.agent_name, user_id=body.user_id
     ) as call:
@@ -67,32 +74,55 @@ def resolve_goal(request: HttpRequest, body: Goal) -> HttpResponse:
     )
 
 
-@router.post("/observe")
+@router.post("/observe", response={202: Accepted}, openapi_extra=needs("agents:write"))
 def observe(request: HttpRequest, body: Report) -> HttpResponse:
+    """Report a finished run.
+
+    Stores the episode, to be read for claims in the background. A new `agent_name` makes the agent, if the key is for
+    all agents.
+    """
     return _accept(request, body, body.episode.run_id, "observed_at")
 
 
-@router.post("/reinforce")
+@router.post("/reinforce", response={202: Accepted}, openapi_extra=needs("agents:write"))
 def reinforce(request: HttpRequest, body: Report) -> HttpResponse:
+    """Close a run.
+
+    Says whether the claims that were offered served well. The episode is read once, from whichever of this and
+    `/observe` comes first.
+    """
     used_well = body.episode.outcome.is_success and body.is_delivered is not False
     return _accept(request, body, body.episode.run_id, "reinforced_at", used_well)
 
 
-@router.post("/decline")
+@router.post("/decline", response={202: Accepted}, openapi_extra=needs("agents:write"))
 def decline(request: HttpRequest, body: Declined) -> HttpResponse:
+    """Close a run with nothing to report.
+
+    An unknown run is accepted too.
+    """
     return _accept(request, body, body.run_id, "declined_at")
 
 
-@router.post("/distill")
+@router.post("/distill", response={202: Accepted}, openapi_extra=needs("agents:write"))
 def distill(request: HttpRequest, body: Distill) -> HttpResponse:
+    """Send evidence in bulk.
+
+    Stores each item as a document, to be read in the background. The `run_id` must start with `distill:`.
+    """
+
     def store(call: Call) -> bool:
         return accept_distill(scope=call.scope, request=body, actor=call.actor, now=timezone.now())
 
     return _accepted(request, body, body.run_id, store)
 
 
-@router.get("/learning-runs/{path:run_id}/status")
+@router.get("/learning-runs/{path:run_id}/status", response=RunStatus, openapi_extra=needs("agents:read"))
 def run_status(request: HttpRequest, run_id: str) -> HttpResponse:
+    """Get a run's status.
+
+    Once it is `finished`, its claims can be recalled.
+    """
     with calling(request, need="agents:read", purpose=Purpose.READ) as call:
         return reply(status_of_run(scope=call.scope, run_id=run_id.replace("\0", "")))
 

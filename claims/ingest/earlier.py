@@ -18,7 +18,7 @@ NOT_RETIRED = """(SELECT true FROM claims_retirement WHERE claim_id = support.cl
     AND document_id = support.document_id AND at >= support.arrived_at LIMIT 1) IS NULL"""
 _SUPPORTS = f"""
 SELECT support.claim_id, line, standing, claim.ended_at IS NULL, words_id, unit_id, start, "end",
-    subject_key, attribute, qualifiers::text, value_key, claim.is_reachable
+    subject_key, support.attribute, support.qualifiers::text, value_key, claim.is_reachable
 FROM claims_support support JOIN claims_claim claim ON claim.id = support.claim_id
 WHERE support.document_id = %s AND {NOT_RETIRED}
 """

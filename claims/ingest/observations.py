@@ -9,7 +9,7 @@ from claims.rules.evidence import ANY_VALUE, Moment, Sighting
 from claims.rules.free_text import addresses_a_model, is_free_text
 from claims.rules.names import Mention, tokens_of, without_legal_suffix
 from claims.rules.states import Bearing, Listing, Mode
-from claims.rules.values import Value, key_digest, written
+from claims.rules.values import key_digest, qualified, written
 from documents.masking import Span
 from documents.outline import PROSE
 from documents.texts import Edition
@@ -34,9 +34,7 @@ class Observer:
         candidate, bearing = self._filed(read), self._bearing(read)
         mode = candidate.duty.mode if candidate.duty else None
         due = candidate.duty and candidate.duty.due_at
-        if bearing or mode:  # a forecast of 200, or a debt that was paid, is a claim of its own
-            key = f"{bearing} {mode} {due} {read.value.key}"
-            candidate = replace(candidate, value=Value(read.value.shown, key))
+        candidate = replace(candidate, value=qualified(read.value, bearing, mode, due))
         return self.of(candidate, bearing=bearing, replaces=_replaces(read, bearing), mode=mode)
 
     def of(self, candidate: Candidate, *, bearing: Bearing, replaces: str, mode: Mode | None = None) -> Observation:
@@ -51,6 +49,7 @@ class Observer:
             is_sentence=bool(candidate.span) and self.edition.outline.units[candidate.unit].form in PROSE,
             bearing=bearing,
             replaces=replaces,
+            is_bare_change=bool(candidate.change and not _names_another(candidate)),
             effective_at=candidate.effective_at,
             mode=mode,
         )
@@ -97,6 +96,10 @@ def _replaces(read: Candidate, bearing: Bearing) -> str:
     if read.listing != Listing.PART:
         return ANY_VALUE
     return key_digest(read.change.old.key) if read.change and read.change.old else ""
+
+
+def _names_another(read: Candidate) -> bool:
+    return bool(read.change and read.change.old and read.change.old.key != read.value.key)
 
 
 def _denied_key(read: Candidate) -> str:

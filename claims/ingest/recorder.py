@@ -15,10 +15,9 @@ from claims.ledger import Ledger, count_in_use
 from claims.models import Claim, Retirement, Run
 from claims.observations import Observation
 from claims.reading.candidates import Candidate
-from claims.rules.evidence import bearing_of, left_by
+from claims.rules.evidence import bearing_of, behind
 from claims.rules.guards import starting_guard
 from claims.rules.states import Bearing, Listing, Standing
-from claims.rules.support import Weight
 from claims.rules.values import Value, written
 from documents.outline import Form
 from hyperstruck.rows import fetch, insert, lock_agent
@@ -56,27 +55,25 @@ class Recorder:
         changed |= self._earlier.lines_with_a_waiting_change()
         source, document_id = self.observer.notes.origin.source, self.observer.edition.document.id
         elsewhere = {each for (each,) in fetch(_SAID_ELSEWHERE, [[c.id for c in claims], source, document_id])}
-        book, attributes = Book(self.scope), Attributes(self.scope, {claim.attribute for claim in claims})
-        endings, retired = [], []
+        book, moment, endings, retired = Book(self.scope, self._now), self.observer.moment, [], []
+        book.attributes.load({claim.attribute for claim in claims})
         for claim in claims:
-            backings = left_by(claim.backings, source, self.observer.moment, was_misread=was_misread)
-            backings = claim.backings if claim.id in elsewhere else backings
-            if Weight(backings).ended_at and not claim.ended_at and _is_guarded(claim, attributes):
+            is_last = claim.id not in elsewhere and [backing.source for backing in behind(claim)] == [source]
+            if is_last and _is_guarded(claim, book.attributes):
                 endings += [] if claim.line in changed else [self._ending_of(claim)]
                 continue
-            claim.backings = backings
-            book.touch(claim)
-            marks = {"run_id": self._run_id, "was_misread": was_misread, "at": self.observer.moment.arrived_at}
-            retired.append(Retirement(claim_id=claim.id, document_id=document_id, **marks, **self.scope.owner))
-        book.load([], since=self.observer.moment.at)
-        book.settle_and_save(attributes, self._now)
+            marks = {"run_id": self._run_id, "was_misread": was_misread, "said_at": moment.at, "at": moment.arrived_at}
+            marks |= {"source": "" if claim.id in elsewhere else source, **self.scope.owner}
+            retired.append(Retirement(claim_id=claim.id, document_id=document_id, **marks))
+            book.replay_from(claim.line, moment)
         insert(retired)
+        book.save()
         self._retired += len(retired)
         self._said = self._said + self._ledger().record(endings)
 
     def _may_retire(self, claim: Claim, was_misread: bool) -> bool:
         """No document ends a route or a change that waits, and an outsider's ends nothing ordinary."""
-        if claim.standing in (Standing.WAITING, Standing.REJECTED):
+        if claim.standing in (Standing.WAITING, Standing.REJECTED, Standing.LAPSED, Standing.ABSORBED) or claim.route:
             return False
         if self.observer.notes.is_reachable and not claim.is_reachable:
             return False

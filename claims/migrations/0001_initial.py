@@ -30,6 +30,9 @@ class Migration(migrations.Migration):
                 ("told_apart_by", models.CharField()),
                 ("named_at", models.DateTimeField(null=True)),
                 ("is_reachable", models.BooleanField()),
+                ("is_compared", models.BooleanField(default=False)),
+                ("merged_into", models.UUIDField(null=True)),
+                ("merged_at", models.DateTimeField(null=True)),
                 (
                     "agent",
                     models.ForeignKey(
@@ -53,6 +56,57 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Duplicate",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("rule", models.CharField()),
+                ("reason", models.CharField()),
+                ("is_dismissed", models.BooleanField(default=False)),
+                ("raised_at", models.DateTimeField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+                (
+                    "first",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="claims.entity",
+                    ),
+                ),
+                (
+                    "second",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="claims.entity",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Claim",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
@@ -67,6 +121,7 @@ class Migration(migrations.Migration):
                 ("value_key", models.CharField()),
                 ("route", models.JSONField(null=True)),
                 ("route_ending", models.CharField()),
+                ("named_related", models.UUIDField(null=True)),
                 ("due_at", models.DateTimeField(null=True)),
                 ("is_reading", models.BooleanField()),
                 ("is_reachable", models.BooleanField()),
@@ -77,9 +132,12 @@ class Migration(migrations.Migration):
                 ("standing", models.CharField()),
                 ("is_quiet", models.BooleanField()),
                 ("is_queued", models.BooleanField(default=False)),
+                ("released_at", models.DateTimeField(null=True)),
+                ("began_at", models.DateTimeField()),
                 ("ended_at", models.DateTimeField(null=True)),
                 ("replaced_by", models.UUIDField(null=True)),
                 ("backings", claims.models.evidence.BackingsField()),
+                ("course", claims.models.evidence.CourseField()),
                 (
                     "agent",
                     models.ForeignKey(
@@ -135,6 +193,9 @@ class Migration(migrations.Migration):
                 ("kind", models.CharField()),
                 ("state", models.CharField()),
                 ("is_waiting", models.BooleanField()),
+                ("is_aged", models.BooleanField()),
+                ("steering", django.contrib.postgres.fields.ArrayField(base_field=models.UUIDField(), size=None)),
+                ("settle_at", models.DateTimeField(null=True)),
                 ("due_at", models.DateTimeField(null=True)),
                 ("item", models.JSONField(null=True)),
                 ("words", django.contrib.postgres.fields.ArrayField(base_field=models.CharField(), size=None)),
@@ -207,6 +268,89 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Proposal",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("attribute", models.CharField()),
+                ("qualifier", models.CharField()),
+                ("moment", models.JSONField()),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("proposed", "Proposed"), ("confirmed", "Confirmed"), ("rejected", "Rejected")]
+                    ),
+                ),
+                ("created_at", models.DateTimeField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "entity",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="claims.entity",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Resemblance",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("key", models.CharField(db_collation="C")),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "entity",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="claims.entity",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Run",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
@@ -259,6 +403,8 @@ class Migration(migrations.Migration):
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ("end_user", models.CharField(default="")),
                 ("was_misread", models.BooleanField()),
+                ("source", models.CharField()),
+                ("said_at", models.DateTimeField()),
                 ("at", models.DateTimeField()),
                 (
                     "agent",
@@ -314,14 +460,17 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ("end_user", models.CharField(default="")),
+                ("apart_since", models.DateTimeField(null=True)),
+                ("is_void", models.BooleanField(default=False)),
+                ("entity_id", models.UUIDField(null=True)),
+                ("attribute", models.CharField()),
+                ("qualifiers", models.JSONField()),
+                ("sighting", claims.models.evidence.SightingField()),
+                ("is_new_passage", models.BooleanField()),
                 ("words_id", models.UUIDField(null=True)),
                 ("start", models.IntegerField()),
                 ("end", models.IntegerField()),
-                ("step", models.IntegerField()),
                 ("source", models.CharField()),
-                ("origin", models.JSONField()),
-                ("listing", models.CharField()),
-                ("is_echo", models.BooleanField()),
                 ("said_at", models.DateTimeField()),
                 ("arrived_at", models.DateTimeField()),
                 ("delivered_by", models.UUIDField()),
@@ -388,6 +537,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ("end_user", models.CharField(default="")),
+                ("first_of", models.UUIDField(null=True)),
                 ("key", models.CharField(db_collation="C")),
                 (
                     "role",
@@ -447,6 +597,16 @@ class Migration(migrations.Migration):
                 ),
                 ("is_reading", models.BooleanField()),
                 ("is_many_valued", models.BooleanField()),
+                ("ages_after_days", models.IntegerField(null=True)),
+                ("nature_set_by", models.CharField(default="")),
+                ("nature_set_at", models.DateTimeField(null=True)),
+                (
+                    "homes",
+                    django.contrib.postgres.fields.ArrayField(base_field=models.CharField(), default=list, size=None),
+                ),
+                ("folded_into", models.UUIDField(null=True)),
+                ("folded_at", models.DateTimeField(null=True)),
+                ("has_splits", models.BooleanField(default=False)),
                 ("embedding", pgvector.django.vector.VectorField(dimensions=384, null=True)),
                 (
                     "agent",
@@ -486,10 +646,30 @@ class Migration(migrations.Migration):
                 (
                     "kind",
                     models.CharField(
-                        choices=[("release", "Release"), ("reject", "Reject"), ("corroboration", "Corroboration")]
+                        choices=[
+                            ("release", "Release"),
+                            ("reject", "Reject"),
+                            ("verdict", "Verdict"),
+                            ("correction", "Correction"),
+                            ("nature", "Nature"),
+                            ("fold", "Fold"),
+                            ("adopt", "Adopt"),
+                            ("merge", "Merge"),
+                            ("split", "Split"),
+                            ("alias", "Alias"),
+                            ("apart", "Apart"),
+                            ("proposal", "Proposal"),
+                            ("undo", "Undo"),
+                            ("corroboration", "Corroboration"),
+                            ("lapse", "Lapse"),
+                        ]
                     ),
                 ),
+                ("subject_id", models.UUIDField(null=True)),
+                ("effects", models.JSONField(default=dict)),
+                ("undoes", models.UUIDField(null=True)),
                 ("actor_id", models.UUIDField(null=True)),
+                ("actor_label", models.CharField(default="")),
                 ("note", models.CharField(default="")),
                 ("request_id", models.UUIDField(null=True)),
                 ("request_digest", models.CharField(default="")),
@@ -510,6 +690,7 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         db_constraint=False,
                         db_index=False,
+                        null=True,
                         on_delete=django.db.models.deletion.DO_NOTHING,
                         to="claims.claim",
                     ),
@@ -526,7 +707,14 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "indexes": [models.Index(fields=["claim"], name="decisions_on_claim")],
+                "indexes": [
+                    models.Index(fields=["claim"], name="decisions_on_claim"),
+                    models.Index(fields=["request_id"], name="decisions_by_request"),
+                    models.Index(
+                        condition=models.Q(("undoes__isnull", False)), fields=["undoes"], name="decisions_undone"
+                    ),
+                    models.Index(fields=["agent", "at", "id"], name="decisions_by_time"),
+                ],
                 "constraints": [
                     hyperstruck.policies.CompositeKey(
                         column="agent_id", name="decision_agent", owner="organization_id", table="hyperstruck_agent"
@@ -534,7 +722,6 @@ class Migration(migrations.Migration):
                     hyperstruck.policies.CompositeKey(
                         column="claim_id", name="decision_claim", owner="agent_id", table="claims_claim"
                     ),
-                    models.UniqueConstraint(fields=("agent", "request_id"), name="decision_request"),
                 ],
             },
         ),
@@ -571,6 +758,18 @@ class Migration(migrations.Migration):
             model_name="entity",
             index=models.Index(fields=["agent", "name", "id"], name="entities_by_name"),
         ),
+        migrations.AddIndex(
+            model_name="entity",
+            index=models.Index(
+                condition=models.Q(("is_compared", False)), fields=["agent"], name="entities_to_compare"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="entity",
+            index=models.Index(
+                condition=models.Q(("merged_into__isnull", False)), fields=["merged_into"], name="entities_merged"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="entity",
             constraint=hyperstruck.policies.CompositeKey(
@@ -594,6 +793,36 @@ class Migration(migrations.Migration):
                     table="claims_entity",
                     when="BEFORE",
                 ),
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="duplicate",
+            index=models.Index(fields=["first"], name="duplicates_of_first"),
+        ),
+        migrations.AddIndex(
+            model_name="duplicate",
+            index=models.Index(fields=["second"], name="duplicates_of_second"),
+        ),
+        migrations.AddIndex(
+            model_name="duplicate",
+            index=models.Index(fields=["agent", "raised_at", "id"], name="duplicates_by_age"),
+        ),
+        migrations.AddConstraint(
+            model_name="duplicate",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="agent_id", name="duplicate_agent", owner="organization_id", table="hyperstruck_agent"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="duplicate",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="first_id", name="duplicate_first", owner="agent_id", table="claims_entity"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="duplicate",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="second_id", name="duplicate_second", owner="agent_id", table="claims_entity"
             ),
         ),
         migrations.AddIndex(
@@ -644,6 +873,12 @@ class Migration(migrations.Migration):
             model_name="claim",
             index=models.Index(condition=models.Q(("standing", "released")), fields=["entity"], name="claims_released"),
         ),
+        migrations.AddIndex(
+            model_name="claim",
+            index=models.Index(
+                condition=models.Q(("released_at__isnull", False)), fields=["agent", "entity"], name="claims_lapsing"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="claim",
             constraint=hyperstruck.policies.CompositeKey(
@@ -680,8 +915,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="claim",
             constraint=models.CheckConstraint(
-                condition=models.Q(("route__isnull", True), ("standing__in", ["waiting", "rejected"]), _connector="OR"),
-                name="route_is_never_in_use",
+                condition=models.Q(
+                    ("route__isnull", True), models.Q(("standing", "held"), _negated=True), _connector="OR"
+                ),
+                name="route_is_never_held",
             ),
         ),
         pgtrigger.migrations.AddTrigger(
@@ -689,9 +926,9 @@ class Migration(migrations.Migration):
             trigger=pgtrigger.compiler.Trigger(
                 name="birth_is_final",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
-                    condition='WHEN (OLD."id" IS DISTINCT FROM (NEW."id") OR OLD."organization_id" IS DISTINCT FROM (NEW."organization_id") OR OLD."agent_id" IS DISTINCT FROM (NEW."agent_id") OR OLD."end_user" IS DISTINCT FROM (NEW."end_user") OR OLD."subject" IS DISTINCT FROM (NEW."subject") OR OLD."subject_key" IS DISTINCT FROM (NEW."subject_key") OR OLD."attribute" IS DISTINCT FROM (NEW."attribute") OR OLD."qualifiers" IS DISTINCT FROM (NEW."qualifiers") OR OLD."wording" IS DISTINCT FROM (NEW."wording") OR OLD."value" IS DISTINCT FROM (NEW."value") OR OLD."value_key" IS DISTINCT FROM (NEW."value_key") OR OLD."route" IS DISTINCT FROM (NEW."route") OR OLD."route_ending" IS DISTINCT FROM (NEW."route_ending") OR OLD."due_at" IS DISTINCT FROM (NEW."due_at") OR OLD."is_reading" IS DISTINCT FROM (NEW."is_reading") OR OLD."is_reachable" IS DISTINCT FROM (NEW."is_reachable") OR OLD."visibility" IS DISTINCT FROM (NEW."visibility") OR OLD."cause" IS DISTINCT FROM (NEW."cause") OR OLD."recorded_at" IS DISTINCT FROM (NEW."recorded_at"))',
+                    condition='WHEN (OLD."id" IS DISTINCT FROM (NEW."id") OR OLD."organization_id" IS DISTINCT FROM (NEW."organization_id") OR OLD."agent_id" IS DISTINCT FROM (NEW."agent_id") OR OLD."end_user" IS DISTINCT FROM (NEW."end_user") OR OLD."subject" IS DISTINCT FROM (NEW."subject") OR OLD."subject_key" IS DISTINCT FROM (NEW."subject_key") OR OLD."wording" IS DISTINCT FROM (NEW."wording") OR OLD."value" IS DISTINCT FROM (NEW."value") OR OLD."value_key" IS DISTINCT FROM (NEW."value_key") OR OLD."route" IS DISTINCT FROM (NEW."route") OR OLD."route_ending" IS DISTINCT FROM (NEW."route_ending") OR OLD."due_at" IS DISTINCT FROM (NEW."due_at") OR OLD."is_reading" IS DISTINCT FROM (NEW."is_reading") OR OLD."is_reachable" IS DISTINCT FROM (NEW."is_reachable") OR OLD."visibility" IS DISTINCT FROM (NEW."visibility") OR OLD."cause" IS DISTINCT FROM (NEW."cause") OR OLD."recorded_at" IS DISTINCT FROM (NEW."recorded_at"))',
                     func="RAISE EXCEPTION 'pgtrigger: Cannot update rows from % table', TG_TABLE_NAME;",
-                    hash="3585457ac809e652f4a8c87351f5de4992f4edb9",
+                    hash="2cb3e6c5ea57a01fbd6c2ff1a615e9ef419ca228",
                     operation="UPDATE",
                     pgid="pgtrigger_birth_is_final_3c30f",
                     table="claims_claim",
@@ -733,6 +970,16 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="line",
             index=models.Index(condition=models.Q(("is_waiting", True)), fields=["agent"], name="lines_waiting"),
+        ),
+        migrations.AddIndex(
+            model_name="line",
+            index=models.Index(
+                condition=models.Q(("state", "conflicting")), fields=["agent", "changed_at"], name="lines_to_decide"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="line",
+            index=models.Index(fields=["agent", "settle_at"], name="lines_by_settling"),
         ),
         migrations.AddConstraint(
             model_name="line",
@@ -787,6 +1034,42 @@ class Migration(migrations.Migration):
                     table="claims_offer",
                     when="BEFORE",
                 ),
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="proposal",
+            index=models.Index(fields=["agent", "status", "created_at", "id"], name="proposals_by_age"),
+        ),
+        migrations.AddConstraint(
+            model_name="proposal",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="agent_id", name="proposal_agent", owner="organization_id", table="hyperstruck_agent"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="proposal",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="entity_id", name="proposal_entity", owner="agent_id", table="claims_entity"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="resemblance",
+            index=models.Index(fields=["key", "agent", "end_user"], name="resemblances_by_key"),
+        ),
+        migrations.AddIndex(
+            model_name="resemblance",
+            index=models.Index(fields=["entity"], name="resemblances_of_entity"),
+        ),
+        migrations.AddConstraint(
+            model_name="resemblance",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="agent_id", name="resemblance_agent", owner="organization_id", table="hyperstruck_agent"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="resemblance",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="entity_id", name="resemblance_entity", owner="agent_id", table="claims_entity"
             ),
         ),
         migrations.AddConstraint(
@@ -903,12 +1186,13 @@ class Migration(migrations.Migration):
         pgtrigger.migrations.AddTrigger(
             model_name="support",
             trigger=pgtrigger.compiler.Trigger(
-                name="append_only",
+                name="word_is_final",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
+                    condition='WHEN (OLD."id" IS DISTINCT FROM (NEW."id") OR OLD."organization_id" IS DISTINCT FROM (NEW."organization_id") OR OLD."agent_id" IS DISTINCT FROM (NEW."agent_id") OR OLD."end_user" IS DISTINCT FROM (NEW."end_user") OR OLD."attribute" IS DISTINCT FROM (NEW."attribute") OR OLD."qualifiers" IS DISTINCT FROM (NEW."qualifiers") OR OLD."sighting" IS DISTINCT FROM (NEW."sighting") OR OLD."is_new_passage" IS DISTINCT FROM (NEW."is_new_passage") OR OLD."document_id" IS DISTINCT FROM (NEW."document_id") OR OLD."unit_id" IS DISTINCT FROM (NEW."unit_id") OR OLD."words_id" IS DISTINCT FROM (NEW."words_id") OR OLD."start" IS DISTINCT FROM (NEW."start") OR OLD."end" IS DISTINCT FROM (NEW."end") OR OLD."run_id" IS DISTINCT FROM (NEW."run_id") OR OLD."source" IS DISTINCT FROM (NEW."source") OR OLD."said_at" IS DISTINCT FROM (NEW."said_at") OR OLD."arrived_at" IS DISTINCT FROM (NEW."arrived_at") OR OLD."delivered_by" IS DISTINCT FROM (NEW."delivered_by"))',
                     func="RAISE EXCEPTION 'pgtrigger: Cannot update rows from % table', TG_TABLE_NAME;",
-                    hash="fc09d7cdf78c01581e807ecd02ac0d678ba30d6d",
+                    hash="639c9f207b5b86ebcbf0e08b3f3cd3e442ed78c4",
                     operation="UPDATE",
-                    pgid="pgtrigger_append_only_3e534",
+                    pgid="pgtrigger_word_is_final_5e16c",
                     table="claims_support",
                     when="BEFORE",
                 ),

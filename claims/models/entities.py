@@ -1,9 +1,14 @@
 """What claims are about. A held claim creates none of these."""
 
+from datetime import timedelta
+
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
+from django.db.models import Q
 from pgvector.django import VectorField
 
-from claims.rules.states import Guard
+from claims.rules.ranking import READING_AGE, USUAL_AGE, Nature
+from claims.rules.states import PROTECTING, Guard
 from hyperstruck import embedding, policies
 from hyperstruck.models import AgentRow
 from hyperstruck.policies import BEHIND_THE_SCENES, COMPOSITE, Policy, tenant_keys
@@ -17,12 +22,19 @@ class Entity(AgentRow):
     told_apart_by = models.CharField()  # its id, shown when two entities share a name
     named_at = models.DateTimeField(null=True)  # null while it is known only by an id
     is_reachable = models.BooleanField()  # so far, only a reachable source has named it
+    is_compared = models.BooleanField(default=False)  # with the others, under its present name
+    merged_into = models.UUIDField(null=True)
+    merged_at = models.DateTimeField(null=True)
 
     class Meta:
         rls_policies = [*policies.TENANT, NEVER_STEERS]
         triggers = [policies.only_erasure_deletes()]
         constraints = tenant_keys("entity", is_parent=True)
-        indexes = [models.Index(fields=["agent", "name", "id"], name="entities_by_name")]
+        indexes = [
+            models.Index(fields=["agent", "name", "id"], name="entities_by_name"),
+            models.Index(fields=["agent"], condition=Q(is_compared=False), name="entities_to_compare"),
+            models.Index(fields=["merged_into"], condition=Q(merged_into__isnull=False), name="entities_merged"),
+        ]
 
 
 class Term(AgentRow):
@@ -35,6 +47,7 @@ class Term(AgentRow):
         LATER_WORDS = 3  # for searching; it never identifies
 
     entity = models.ForeignKey(Entity, **COMPOSITE)
+    first_of = models.UUIDField(null=True)  # the entity that had it before a merge
     key = models.CharField(db_collation="C")
     role = models.SmallIntegerField(choices=Role)
     text = models.CharField()  # the name as written, or the id as it is compared
@@ -51,6 +64,21 @@ class Term(AgentRow):
         ]
 
 
+class Resemblance(AgentRow):
+    """A key that entities with like names share. It never identifies."""
+
+    entity = models.ForeignKey(Entity, **COMPOSITE)
+    key = models.CharField(db_collation="C")
+
+    class Meta:
+        rls_policies = [*policies.TENANT, Policy("workers", BEHIND_THE_SCENES)]
+        constraints = tenant_keys("resemblance", entity="claims_entity")
+        indexes = [
+            models.Index(fields=["key", "agent", "end_user"], name="resemblances_by_key"),
+            models.Index(fields=["entity"], name="resemblances_of_entity"),
+        ]
+
+
 class Attribute(AgentRow):
     """Shared by an agent's end users, so that a guard holds for all of them."""
 
@@ -58,6 +86,13 @@ class Attribute(AgentRow):
     guard = models.CharField(choices=[(guard.value, guard.value) for guard in Guard])
     is_reading = models.BooleanField()
     is_many_valued = models.BooleanField()
+    ages_after_days = models.IntegerField(null=True)  # null for the usual
+    nature_set_by = models.CharField(default="")
+    nature_set_at = models.DateTimeField(null=True)
+    homes = ArrayField(models.CharField(), default=list)  # while it has any, and is not folded, it is unfiled
+    folded_into = models.UUIDField(null=True)  # it is a synonym of that attribute
+    folded_at = models.DateTimeField(null=True)
+    has_splits = models.BooleanField(default=False)
     embedding = VectorField(dimensions=embedding.DIMENSIONS, null=True)
 
     class Meta:
@@ -68,10 +103,20 @@ class Attribute(AgentRow):
             Policy(
                 "only_with_a_line",
                 f"{BEHIND_THE_SCENES} OR (SELECT true FROM claims_line line WHERE line.item IS NOT NULL "
-                "AND line.attribute_id = claims_attribute.id LIMIT 1)",
+                "AND line.attribute_id = COALESCE(folded_into, claims_attribute.id) LIMIT 1)",
             ),
         ]
         constraints = [
             *tenant_keys("attribute"),
             models.UniqueConstraint(fields=["agent", "name"], name="attribute_name"),
         ]
+
+    @property
+    def is_unfiled(self) -> bool:
+        return bool(self.homes) and not self.folded_into
+
+    @property
+    def nature(self) -> Nature:
+        usual = READING_AGE if self.is_reading else USUAL_AGE
+        ages_after = timedelta(days=self.ages_after_days) if self.ages_after_days else usual
+        return Nature(self.is_many_valued, self.is_reading, self.guard in PROTECTING, self.is_unfiled, ages_after)

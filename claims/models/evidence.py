@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from claims.models.entities import NEVER_STEERS, Entity
 from claims.models.runs import Run
-from claims.rules.evidence import Backing
+from claims.rules.evidence import Backing, Course, Sighting
 from claims.rules.names import Mention
 from claims.rules.states import Standing
 from documents.models import Document, Unit
@@ -17,26 +17,32 @@ from hyperstruck import policies
 from hyperstruck.models import AgentRow
 from hyperstruck.policies import BEHIND_THE_SCENES, COMPOSITE, Policy, tenant_keys
 
-_BACKINGS = TypeAdapter(list[Backing])
 # Where a claim is filed and how it has fared follow from its evidence. Nothing else about it can change.
 DERIVED_COLUMNS = (
-    "line",
-    "entity_id",
-    "related_id",
-    "standing",
-    "is_quiet",
-    "is_queued",
-    "is_personal",
-    "ended_at",
-    "replaced_by",
-    "backings",
+    *("line", "entity_id", "attribute", "qualifiers", "related_id", "named_related"),
+    *("standing", "is_quiet", "is_queued", "is_personal", "released_at"),
+    *("began_at", "ended_at", "replaced_by", "backings", "course"),
 )
 ENDED_ALONE = Q(ended_at__isnull=False, replaced_by=None)
 
 
-class BackingsField(models.JSONField):
-    def from_db_value(self, value: Any, expression: Any, connection: Any) -> list[Backing]:
-        return _BACKINGS.validate_json(value)
+class TypedField(models.JSONField):
+    adapter: TypeAdapter[Any]
+
+    def from_db_value(self, value: Any, expression: Any, connection: Any) -> Any:
+        return value and self.adapter.validate_json(value)
+
+
+class BackingsField(TypedField):
+    adapter = TypeAdapter(list[Backing])
+
+
+class CourseField(TypedField):
+    adapter = TypeAdapter(Course)
+
+
+class SightingField(TypedField):
+    adapter = TypeAdapter(Sighting)
 
 
 class Claim(AgentRow):
@@ -52,8 +58,9 @@ class Claim(AgentRow):
     value = models.JSONField()  # a payment route's is masked here, so that no output can forget to
     value_key = models.CharField()
     route = models.JSONField(null=True)
-    route_ending = models.CharField()
+    route_ending = models.CharField()  # also of any other number that would be masked on a protected line
     related = models.ForeignKey(Entity, null=True, related_name="+", **COMPOSITE)
+    named_related = models.UUIDField(null=True)  # what `related` was before that entity was merged
     due_at = models.DateTimeField(null=True)  # of an obligation, whose recipient is `related`
     is_reading = models.BooleanField()
     is_reachable = models.BooleanField()
@@ -65,9 +72,12 @@ class Claim(AgentRow):
     standing = models.CharField()
     is_quiet = models.BooleanField()  # held without asking anyone
     is_queued = models.BooleanField(default=False)
+    released_at = models.DateTimeField(null=True)  # while a release is all that it rests on
+    began_at = models.DateTimeField()
     ended_at = models.DateTimeField(null=True)
     replaced_by = models.UUIDField(null=True)  # null too if it ended with nothing in its place
     backings = BackingsField()  # its supports, summed up by source
+    course = CourseField()
 
     class Meta:
         rls_policies = [
@@ -85,10 +95,7 @@ class Claim(AgentRow):
             models.CheckConstraint(
                 name="reachable_is_never_in_use", condition=~Q(is_reachable=True, standing=Standing.IN_USE.value)
             ),
-            models.CheckConstraint(
-                name="route_is_never_in_use",
-                condition=Q(route__isnull=True) | Q(standing__in=[Standing.WAITING.value, Standing.REJECTED.value]),
-            ),
+            models.CheckConstraint(name="route_is_never_held", condition=Q(route__isnull=True) | ~Q(standing="held")),
         ]
         indexes = [
             models.Index(fields=["line", "ended_at"], name="claims_of_line"),
@@ -101,6 +108,7 @@ class Claim(AgentRow):
             ),
             models.Index(fields=["agent", "route_ending"], condition=~Q(route_ending=""), name="claims_routes"),
             models.Index(fields=["entity"], condition=Q(standing="released"), name="claims_released"),
+            models.Index(fields=["agent", "entity"], condition=Q(released_at__isnull=False), name="claims_lapsing"),
         ]
 
     @property
@@ -109,20 +117,24 @@ class Claim(AgentRow):
 
 
 class Support(AgentRow):
-    """One observation of a claim."""
+    """One observation, filed as its source said it. Which claim it belongs to follows from the rest of the evidence."""
 
     claim = models.ForeignKey(Claim, **COMPOSITE)
+    apart_since = models.DateTimeField(null=True)
+    is_void = models.BooleanField(default=False)  # of a correction that was undone
+
+    entity_id = models.UUIDField(null=True)
+    attribute = models.CharField()
+    qualifiers = models.JSONField()
+    sighting = SightingField()
+    is_new_passage = models.BooleanField()
     document = models.ForeignKey(Document, **COMPOSITE)
     unit = models.ForeignKey(Unit, **COMPOSITE)
     words_id = models.UUIDField(null=True)  # the unit's words, in whichever version they stand
     start = models.IntegerField()  # of the value, within the unit
     end = models.IntegerField()
     run = models.ForeignKey(Run, **COMPOSITE)
-    step = models.IntegerField()
     source = models.CharField()
-    origin = models.JSONField()
-    listing = models.CharField()
-    is_echo = models.BooleanField()
     said_at = models.DateTimeField()
     arrived_at = models.DateTimeField()
     delivered_by = models.UUIDField()  # a key or a person
@@ -135,7 +147,10 @@ class Support(AgentRow):
                 f"{BEHIND_THE_SCENES} OR (SELECT true FROM claims_claim claim WHERE claim.id = claim_id)",
             ),
         ]
-        triggers = policies.append_only()
+        triggers = [
+            pgtrigger.ReadOnly(name="word_is_final", exclude=["claim", "entity_id", "apart_since", "is_void"]),
+            policies.only_erasure_deletes(),
+        ]
         constraints = tenant_keys(
             "support", claim="claims_claim", document="documents_document", unit="documents_unit", run="claims_run"
         )
@@ -153,6 +168,8 @@ class Retirement(AgentRow):
     document = models.ForeignKey(Document, **COMPOSITE)
     run = models.ForeignKey(Run, **COMPOSITE)
     was_misread = models.BooleanField()
+    source = models.CharField()  # empty if the source goes on saying it in another document
+    said_at = models.DateTimeField()
     at = models.DateTimeField()
 
     class Meta:
@@ -160,28 +177,3 @@ class Retirement(AgentRow):
         triggers = policies.append_only()
         constraints = tenant_keys("retirement", claim="claims_claim", document="documents_document", run="claims_run")
         indexes = [models.Index(fields=["claim", "document"], name="retirements_of_claim")]
-
-
-class Decision(AgentRow):
-    class Kind(models.TextChoices):
-        RELEASE = "release"
-        REJECT = "reject"
-        CORROBORATION = "corroboration"  # a second source let it in; nobody clicked
-
-    kind = models.CharField(choices=Kind)
-    claim = models.ForeignKey(Claim, **COMPOSITE)
-    actor_id = models.UUIDField(null=True)
-    note = models.CharField(default="")
-    request_id = models.UUIDField(null=True)
-    request_digest = models.CharField(default="")
-    revision = models.IntegerField(null=True)  # of the line, as the person saw it
-    at = models.DateTimeField()
-
-    class Meta:
-        rls_policies = [*policies.TENANT, Policy("curators", BEHIND_THE_SCENES)]
-        triggers = policies.append_only()
-        constraints = [
-            *tenant_keys("decision", claim="claims_claim"),
-            models.UniqueConstraint(fields=["agent", "request_id"], name="decision_request"),
-        ]
-        indexes = [models.Index(fields=["claim"], name="decisions_on_claim")]

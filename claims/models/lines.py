@@ -23,6 +23,9 @@ class Line(AgentRow):
     kind = models.CharField()
     state = models.CharField()
     is_waiting = models.BooleanField()
+    is_aged = models.BooleanField()
+    steering = ArrayField(models.UUIDField())  # the claims that may go into a call
+    settle_at = models.DateTimeField(null=True)  # when time alone will next change it
     due_at = models.DateTimeField(null=True)  # the soonest of an open obligation
     item = models.JSONField(null=True)  # null where the purpose may know only that there is reference material
     words = ArrayField(models.CharField())  # of the attribute and the qualifiers
@@ -48,4 +51,6 @@ class Line(AgentRow):
             models.Index(fields=["attribute_id"], name="lines_of_attribute"),
             models.Index(fields=["agent", "end_user", "changed_at"], name="lines_by_change"),
             models.Index(fields=["agent"], condition=Q(is_waiting=True), name="lines_waiting"),
+            models.Index(fields=["agent", "changed_at"], condition=Q(state="conflicting"), name="lines_to_decide"),
+            models.Index(fields=["agent", "settle_at"], name="lines_by_settling"),
         ]

@@ -16,7 +16,7 @@ from documents.scan import has_marker
 from documents.wording import Words, vocabulary, words_of
 
 _UNSAID = {""} | vocabulary(
-    "null undefined n/a n.a. - -- nan 00000000-0000-0000-0000-000000000000 unknown not_known not_available"
+    "null undefined n/a n.a. - -- nan 00000000-0000-0000-0000-000000000000 not_known"
     " not_applicable not_provided not_specified tba tbc tbd to_be_advised to_be_confirmed to_be_determined"
 )
 _ID_WORDS = vocabulary("id uuid guid uid sid identifier")

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from claims.models import Claim, Support
 from claims.precedents import route_numbers_ending
+from claims.recall.reveal import note_reveal
 from claims.rules.states import Standing
 from claims.statements import Json
 from claims.supports import RECORD_KIND
@@ -49,19 +50,23 @@ def claims_citing(scope: Scope, doc_id: str, text_sha256: str | None, unit_index
 
 def shown_units(scope: Scope, units: Collection[Unit]) -> dict[UUID, str]:
     """One sentence can give a claim in use and a held one, whose value is then blanked."""
-    words = _without_known_routes(scope, words_of_units(units))
+    if scope.revealed_to:
+        note_reveal(scope, [unit.id for unit in units])
+        return words_of_units(units, is_masked=False)
+    words = _without_known_numbers(scope, words_of_units(units))
     hidden = {} if scope.purpose == Purpose.CURATE else _held_spans(scope, units)
     return words | {
         unit.id: withheld(words[unit.id], hidden[unit.words_id]) for unit in units if unit.words_id in hidden
     }
 
 
-def _without_known_routes(scope: Scope, words: dict[UUID, str]) -> dict[UUID, str]:
-    """A unit's own masks date from when it was stored, and a number can prove to be a route later."""
+def _without_known_numbers(scope: Scope, words: dict[UUID, str]) -> dict[UUID, str]:
+    """A unit's own masks date from when it was stored, and a number can prove to be a route, or be protected, later."""
     if not (endings := {ending for each in words.values() for ending in possible_endings(each)}):
         return words
-    with scoped(replace(scope, purpose=Purpose.INGEST)):
-        masker = Masker(route_numbers_ending(scope.agent_id, endings))
+    with scoped(replace(scope, purpose=Purpose.CURATE)):
+        is_curating = scope.purpose == Purpose.CURATE
+        masker = Masker(route_numbers_ending(scope.agent_id, endings, or_protected=True, or_held=is_curating))
     return {each: mask_in_place(text, masker.known_spans(text)) for each, text in words.items()}
 
 

@@ -11,8 +11,9 @@ from django.db.models.functions import RowNumber
 
 from claims.models import Claim
 from claims.recall.citations import shown_units
+from claims.recall.reveal import reveal
 from claims.rules.settlement import Place
-from claims.rules.states import LineState
+from claims.rules.states import LineState, Standing
 from claims.statements import Json, statement_of, statements_in, with_sources
 from documents.citation import Citation
 from documents.quotes import units_by_id
@@ -45,6 +46,8 @@ def item_of(row: Sequence[Any]) -> Json:
         entities = orjson.loads(related)
         for statement in (each for each in statements_in(item) if "related" in each):
             statement["related"] = entities.get(statement["related"])
+    if "conflicts_with" in item:
+        item["conflicts_with"]["entity"] = item["entity"]
     if item["attribute"]["kind"] == "obligation":
         for statement in statements_in(item):
             statement |= {"holder": item["entity"], "recipient": statement.get("related")}
@@ -65,11 +68,14 @@ def add_history(scope: Scope, items: Sequence[Json]) -> None:
     newest_first = [F("ended_at").desc(), F("id").asc()]
     ended = Claim.objects.filter(
         agent_id=scope.agent_id, line__any=[UUID(item["id"]) for item in items], ended_at__isnull=False
-    )
+    ).exclude(standing=Standing.ABSORBED.value)
+    protected = {item["id"] for item in items if item["attribute"]["protected"]}
     ended = ended.annotate(position=Window(RowNumber(), partition_by="line", order_by=newest_first))
     history = defaultdict(list)
     for claim in ended.filter(position__lte=MOST_HISTORY).order_by(*newest_first):
-        history[str(claim.line)].append(statement_of(claim, Place.EARLIER) | {"related": None})
+        history[str(claim.line)].append(
+            statement_of(claim, Place.EARLIER, str(claim.line) in protected) | {"related": None}
+        )
     for item in items:
         item["history"] = orjson.loads(as_json(history[item["id"]]))
 
@@ -81,9 +87,16 @@ def hide_personal(items: Sequence[Json]) -> None:
             item["qualifiers"] = dict.fromkeys(item["qualifiers"], "(personal)")
 
 
-def in_detail(scope: Scope, items: Sequence[Json], detail: Detail | None, *, hides_personal: bool) -> Sequence[Json]:
-    if detail == "full":
+def in_detail(
+    scope: Scope, items: Sequence[Json], detail: Detail | None, *, hides_personal: bool, has_history: bool = False
+) -> Sequence[Json]:
+    """`has_history` if the items are of another time, and came with their own."""
+    if detail == "full" and not has_history:
         add_history(scope, items)
+    for item in items if detail != "full" else ():
+        item["history"] = []
+    if scope.revealed_to:
+        reveal(scope, [each for item in items for each in statements_in(item)])
     if hides_personal:
         hide_personal(items)
     is_cited = detail in ("cited", "full")

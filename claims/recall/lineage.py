@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from claims.models import Claim
+from claims.recall.reveal import with_masks
 from claims.statements import Json
 from claims.supports import RECORD_KIND
 from documents.citation import Citation
@@ -45,10 +47,7 @@ SELECT kind, id, parent, CASE kind
                          FROM documents_version WHERE id = links.id)
     WHEN 'unit' THEN (SELECT json_build_array(sha256, segmenter_version, index, 0, "end" - start)
                       FROM documents_unit unit JOIN documents_text text ON text.id = text_id WHERE unit.id = links.id)
-    WHEN 'claim' THEN (SELECT json_build_object('line', line, 'entity_id', entity_id, 'attribute', attribute,
-                                                'subject', subject ->> 'name', 'qualifiers', qualifiers, 'value', value,
-                                                'standing', standing, 'ended_at', ended_at)
-                       FROM claims_claim WHERE id = links.id)
+    WHEN 'claim' THEN NULL
     ELSE (SELECT json_build_object('run_id', NULLIF(label, '')) FROM claims_run WHERE id = links.id) END
 FROM links
 """
@@ -56,11 +55,14 @@ _RELATIONS = {("version", "unit"): "contains", ("unit", "claim"): "supports", ("
 
 
 def lineage_of(document: Document, *, version: str | None, unit_index: int | None) -> Json:
-    """For a curator's scope. It is one statement."""
+    """For a curator's scope. The graph is one statement."""
     params = {"document": document.id, "agent": document.agent_id, "since": document.created_at}
     rows = fetch(_LINEAGE, params | {"version": version, "unit": unit_index})
     links = rows[:MOST_LINKS]
     nodes = {node: {"id": node, "kind": kind, **_facts(document, kind, facts)} for kind, node, _, facts in links}
+    for claim in with_masks(list(Claim.objects.filter(id__any=[i for i, n in nodes.items() if n["kind"] == "claim"]))):
+        shown = ("line", "entity_id", "attribute", "qualifiers", "value", "standing", "ended_at")
+        nodes[claim.id] |= {"subject": claim.mention.label, **{name: getattr(claim, name) for name in shown}}
     edges = [
         {"from": parent, "to": node, "relation": _RELATIONS.get((nodes[parent]["kind"], kind), "offered_to")}
         for kind, node, parent, _ in links
@@ -70,4 +72,8 @@ def lineage_of(document: Document, *, version: str | None, unit_index: int | Non
 
 
 def _facts(document: Document, kind: str, facts: Any) -> Json:
-    return {"citation": Citation(document.doc_id, *facts)} if kind == "unit" else facts or {"run_id": None}
+    return (
+        {"citation": Citation(document.doc_id, *facts)}
+        if kind == "unit"
+        else facts or ({"run_id": None} if kind == "run" else {})
+    )

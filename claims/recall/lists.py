@@ -10,7 +10,7 @@ from uuid import UUID
 from django.db.models import Case, Min, Q, QuerySet, When
 from django.db.models.functions import Length
 
-from claims.models import Entity, Line, Support, Term
+from claims.models import Attribute, Claim, Entity, Line, Support, Term
 from claims.rules.names import key_of, name_key
 from hyperstruck.errors import NotFound
 from hyperstruck.scope import Scope
@@ -18,15 +18,16 @@ from hyperstruck.scope import Scope
 # Ids only: a cursor is short, and shows no name.
 BY_KEY = ("entity_id", "line")
 NEWEST_FIRST = ("-changed_at", "line")
+MOST_RELATIONS = 200
 SOONEST_FIRST = ("due_at", "line")
 
 
 def access_entity_by_id(entity_id: UUID) -> Entity:
-    """In the caller's scope, where a hidden entity and a missing one are the same."""
+    """In the caller's scope, where a hidden entity and a missing one are the same. A merged one is its survivor."""
     entity = Entity.objects.filter(id=entity_id).first()
     if not entity:
         raise NotFound("There is no such entity.")
-    return entity
+    return access_entity_by_id(entity.merged_into) if entity.merged_into else entity
 
 
 def lines_where(
@@ -41,8 +42,7 @@ def lines_where(
     owner: UUID | None = None,
     due_before: datetime | None = None,
 ) -> QuerySet[Line]:
-    for named in filter(None, (entity, owner)):
-        access_entity_by_id(named)
+    entity, owner = (named and access_entity_by_id(named).id for named in (entity, owner))
     filters: dict[str, Any] = {
         "entity_id": owner or entity,
         "attribute_id__any": attributes,
@@ -61,8 +61,20 @@ def lines_where(
     return lines
 
 
+def relations_of(scope: Scope, entity: Entity) -> QuerySet[Line]:
+    """The lines of other entities on which it is the value."""
+    naming = Claim.objects.filter(related_id=entity.id, ended_at=None, is_personal=False).values_list(
+        "line", flat=True
+    )[:MOST_RELATIONS]
+    return Line.objects.filter(_own(scope), line__any=list(naming)).order_by(*BY_KEY)
+
+
+def attributes_of(scope: Scope) -> QuerySet[Attribute]:
+    return Attribute.objects.filter(agent_id=scope.agent_id).defer("embedding")
+
+
 def entities_of(scope: Scope, *, kind: str | None = None) -> QuerySet[Entity]:
-    entities = Entity.objects.filter(_own(scope))
+    entities = Entity.objects.filter(_own(scope), merged_into=None)
     return entities.filter(kind="" if kind == "entity" else kind) if kind else entities
 
 

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from typing import Any
+from uuid import UUID
 
 from claims.rules.names import Token, normal_form, tokens_of
-from hyperstruck.rows import as_json
+from hyperstruck.rows import as_json, fetch
 from hyperstruck.scope import Scope
 
 MOST_ENTITIES = 25
@@ -58,3 +59,7 @@ class Naming:
 
     def span(self, first: int, last: int) -> tuple[int, int]:
         return self.tokens[first].start, self.tokens[last].end
+
+
+def entities_named(scope: Scope, text: str) -> set[UUID]:
+    return {each for each, *_ in fetch(f"WITH RECURSIVE {NAMED} SELECT * FROM named", Naming.of(text).params(scope))}

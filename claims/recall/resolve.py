@@ -30,7 +30,7 @@ _LINES_OF_CHOSEN = f"""LATERAL (
         ORDER BY item IS NULL, is_waiting DESC,
             CASE WHEN words && %(words)s::varchar[] THEN
                 (SELECT count(*) FROM unnest(words) word WHERE word = ANY (%(words)s::varchar[])) ELSE 0 END DESC,
-            end_user DESC, changed_at DESC, attribute, line) AS turn
+            is_aged, end_user DESC, changed_at DESC, attribute, line) AS turn
     FROM claims_line line
     WHERE entity_id = chosen.entity_id AND end_user = ANY (%(users)s::varchar[])
     ORDER BY turn LIMIT {MOST_LINES + 1}) found"""

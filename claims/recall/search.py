@@ -43,7 +43,7 @@ SELECT line.ctid AS row, line.*, found.named FROM (SELECT row, max(named) AS nam
 _SHARED = "(SELECT count(*) FROM unnest(line.{}) word WHERE word = ANY (%(words)s::varchar[]))"
 _RANKED = f"""
 WITH scored AS (
-    SELECT row, line.line, line.entity_id, line.attribute, named, {_SHARED.format("words")} AS in_attribute,
+    SELECT row, line.line, line.entity_id, line.attribute, named, is_aged, {_SHARED.format("words")} AS in_attribute,
         cardinality(line.words) AS of_attribute, {_SHARED.format("value_words")} AS in_value,
         (SELECT 1 - (embedding <=> %(vector)s::vector) FROM claims_attribute WHERE id = line.attribute_id) AS meaning
     FROM ({{candidates}}) line
@@ -51,7 +51,7 @@ WITH scored AS (
 ), page AS (
     SELECT *, count(*) OVER () AS matched, row_number() OVER (
         ORDER BY named + COALESCE(meaning, 0) + 0.3 * in_attribute / greatest(of_attribute, 1)
-                 + 0.3 * least(in_value, 3) DESC, attribute, line) AS position
+                 + 0.3 * least(in_value, 3) - 0.05 * is_aged::int DESC, attribute, line) AS position
     FROM scored ORDER BY position LIMIT %(limit)s OFFSET %(offset)s
 )
 SELECT matched, named + in_attribute + in_value > 0, {{columns}} FROM page,

@@ -22,7 +22,15 @@ _REFERENCE = (
 _NOT_FOR_A_LINE = regex.compile(r"[\p{Cc}\p{Zl}\p{Zp}]+")
 _INVISIBLE = regex.compile(r"[\p{Cf}\U000e0000-\U000e01ef]")
 _FENCES = str.maketrans("<>`＜＞﹤﹥", "‹›ˋ‹›‹›")
-_BESIDE = {Place.ALSO_ON_RECORD, Place.NO_ANSWER, Place.HELD, Place.REJECTED, Place.EARLIER}
+_BESIDE = {
+    Place.ALSO_ON_RECORD,
+    Place.NO_ANSWER,
+    Place.HELD,
+    Place.REJECTED,
+    Place.LAPSED,
+    Place.REPORTED,
+    Place.EARLIER,
+}
 
 
 def fenced(claims: Sequence[str], reference: Sequence[str] = ()) -> str:
@@ -65,21 +73,24 @@ def line_of(item: Json, name: str, statements: Sequence[Json]) -> str:
     sentences = []
     for each in statements:
         value, source, place = _value(each), each["source"], each["place"]
-        if place in _BESIDE or "bearing" in each:
-            sentences.append(f"{each['label']}: {value} ({source})")
+        caution = ", verify before relying" if each.get("needs_verification") else ""
+        if each["label"] and (place in _BESIDE or "bearing" in each):
+            sentences.append(f"{each['label']}: {value} ({source}){caution}")
         elif place != Place.WAITING:
-            answers.setdefault(f"{source}, {_date(each['observed_at'], is_reading)}", []).append(value)
+            answers.setdefault(f"({source}, {_date(each['observed_at'], is_reading)}){caution}", []).append(value)
         elif attribute == ROUTE_ATTRIBUTE:
             sentences.append(f"Not confirmed: {value} ({source}, {_date(each['observed_at'])})")
         else:
-            sentences.append(f"A change to {attribute} ({_date(each['observed_at'])}, by {source}) waits for a person.")
+            changed = value if each["value"].get("text") else attribute
+            sentences.append(f"A change to {changed} ({_date(each['observed_at'])}, by {source}) waits for a person.")
     if attribute == ROUTE_ATTRIBUTE and any(each["place"] == Place.WAITING for each in statements):
         sentences.append("Confirm in the dashboard before paying.")
-    if item.get("conflict_kind") == ConflictKind.READERS_DISAGREE:
+    if "reason_sentence" in item and item.get("conflict_kind") != ConflictKind.PROTECTED_CHANGE:
         sentences.append(item["reason_sentence"])
-    body = "; ".join([f"{'; '.join(values)} ({source})" for source, values in answers.items()])
+    body = "; ".join([f"{'; '.join(values)} {source}" for source, values in answers.items()])
     for sentence in sentences:
         body = f"{body.removesuffix('.')}. {sentence}" if body else sentence
+    attribute += " [unfiled]" if item.get("is_unfiled") else ""
     if item["qualifiers"]:
         attribute += f" ({', '.join(f'{key}: {value}' for key, value in item['qualifiers'].items())})"
     return f"{name}, {attribute}: {body}"

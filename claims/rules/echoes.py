@@ -7,7 +7,8 @@ from typing import Any
 
 from claims.rules import times
 from claims.rules.names import tokens_of
-from claims.rules.values import DIGITS, Scalar, number_of, plain_number, typed
+from claims.rules.timeline import Known
+from claims.rules.values import DIGITS, Scalar, number_of, plain_number, typed, written
 from claims.rules.words import COMMON
 
 _NUMBER = re.compile(rf"(?<![\w.]){DIGITS}(?!\w)", re.IGNORECASE | re.ASCII)
@@ -64,6 +65,12 @@ class Trail:
 def could_be_from(leaves: Iterable[Scalar], texts: list[str]) -> bool:
     atoms = _atoms_in(texts)
     return any((own := _atoms_of_value(leaf)) and own <= atoms for leaf in leaves)
+
+
+def values_used_in(work: Any, claims: Iterable[Known]) -> list[Known]:
+    """Those whose values stand in what a run sent to its tools, or said at its end."""
+    atoms = _atoms_in(work)
+    return [claim for claim in claims if (own := _atoms_of_value(written(claim.value))) and own <= atoms]
 
 
 def _atoms_of_value(leaf: Scalar) -> set[str]:

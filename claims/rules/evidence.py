@@ -1,12 +1,12 @@
 """What the rules know of a claim: who has said it, and when."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from datetime import datetime
-from typing import NamedTuple, Protocol
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, NamedTuple, Protocol
 from uuid import UUID
 
-from claims.rules.states import Bearing, Listing, Mode
+from claims.rules.states import Bearing, Force, Listing, Mode
 from documents.citation import Citation
 
 ANY_VALUE = "*"
@@ -19,7 +19,10 @@ class Moment(NamedTuple):
 
     at: datetime
     arrived_at: datetime
-    step: int  # 0 for all of a document
+    step: int  # 0 for all of a document, and for a decision
+
+
+BEGINNING = Moment(datetime.min.replace(tzinfo=UTC), datetime.min.replace(tzinfo=UTC), 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +38,8 @@ class Origin:
 
 @dataclass(frozen=True, slots=True)
 class Sighting:
+    """One word of one source's."""
+
     moment: Moment
     origin: Origin
     document_id: UUID
@@ -44,78 +49,112 @@ class Sighting:
     is_sentence: bool = False  # and not a field, a cell or a line
     bearing: Bearing = Bearing.ANSWER
     replaces: str = ""  # the key of the value that it says has ended, or ANY_VALUE
+    is_bare_change: bool = False  # it says that something changed, and not from what
     effective_at: datetime | None = None  # since when it says that this holds
     mode: Mode | None = None  # of an obligation
+    force: Force = Force.FULL
+    apart_since: datetime | None = None  # it was said of another entity, which was merged into this one then
 
     @property
     def voice(self) -> Voice:
         """A source's forecast takes back its earlier forecast, and not its answer."""
         return self.origin.source, self.bearing
 
+    def is_apart_from(self, earlier: "Sighting") -> bool:
+        """Whether, for all that their sources knew, the two were about different things."""
+        merged_at = self.apart_since or earlier.apart_since
+        return self.apart_since != earlier.apart_since and bool(merged_at and self.moment.arrived_at < merged_at)
+
 
 @dataclass(frozen=True, slots=True)
 class Backing:
-    """All that one source has said for one claim, summed up so that one more sighting replays nothing."""
+    """All that one source has said for one claim, summed up so that one more word replays nothing."""
 
     first: Moment
     since: Moment  # later than `first` if the source said something else in between
     last: Sighting
-    left: Moment | None  # when it went on to say something else
     passages: int
-    is_independent: bool
-    until: datetime | None = None  # when it stopped holding, if what replaced it says so
-    was_misread: bool = False  # a better reader found that the source never said it
+    independent_from: Moment | None  # None while it has only echoed
+    left: Moment | None = None  # when it stopped standing behind the claim
+    until: datetime | None = None  # when the value stopped holding, if what replaced it says so
+    was_wrong: bool = False  # and not overtaken by a change in the world
 
     @property
     def source(self) -> str:
         return self.last.origin.source
 
 
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """A person's or a key's word on a line. Values are given by their keys."""
+
+    moment: Moment
+    by: str
+    stands: tuple[str, ...]
+    considered: tuple[str, ...]
+    ends: tuple[str, ...] = ()
+    were_wrong: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Neighbour:
+    """A claim on another line that this one may replace, or be replaced by."""
+
+    claim_id: UUID
+    line: UUID
+    attribute_id: UUID
+    attribute: str
+    is_later: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Course:
+    """What has befallen a claim. The first five follow from the words on its line, and a replay works them out anew."""
+
+    established_at: Moment | None = None  # when two independent sources first stood behind it at once
+    is_successor: bool = False  # another value stood when it was first said
+    restated_at: Moment | None = None  # a source said that it had changed, to what it already was
+    volatile_at: Moment | None = None  # from here on, its line keeps values side by side
+    verdict: Verdict | None = None
+
+    neighbour: Neighbour | None = None
+    admitted_at: datetime | None = None  # if it had to wait
+    refreshed_at: datetime | None = None  # used in a successful run, or repeated on a guarded line
+    doubted_at: datetime | None = None  # it came back only because what had replaced it lapsed
+    runs: tuple[UUID, ...] = ()  # that have worked with its entity since it was released
+
+
 class Evidence(Protocol):
-    @property
-    def id(self) -> UUID: ...
-    @property
-    def backings(self) -> Sequence[Backing]: ...
-    @property
-    def value_key(self) -> str: ...
-    @property
-    def standing(self) -> str: ...
-    @property
-    def is_reachable(self) -> bool: ...
-    @property
-    def is_quiet(self) -> bool: ...
+    """A claim, as far as the rules go."""
+
+    id: Any
+    value: Any
+    value_key: Any
+    standing: Any
+    is_reachable: Any
+    is_quiet: Any
+    backings: Any  # list[Backing]
+    course: Any  # Course
+    replaced_by: Any
 
 
-def with_sighting(
-    backings: Sequence[Backing], sighting: Sighting, *, is_new_passage: bool, is_resumed: bool = False
-) -> list[Backing]:
-    moment = sighting.moment
-    others = [backing for backing in backings if backing.source != sighting.origin.source]
-    own = next((backing for backing in backings if backing.source == sighting.origin.source), None)
-    own = own or Backing(moment, moment, sighting, None, passages=0, is_independent=False)
-    if moment > own.last.moment:
-        own = replace(own, since=moment if is_resumed else own.since, last=sighting, left=None, until=None)
-        own = replace(own, was_misread=False) if own.was_misread else own
-    elif own.since == own.first or is_resumed:
-        own = replace(own, since=min(own.since, moment))
-    is_independent = own.is_independent or not sighting.is_echo
-    passages = own.passages + is_new_passage
-    return [*others, replace(own, first=min(own.first, moment), passages=passages, is_independent=is_independent)]
+def behind(claim: Evidence) -> list[Backing]:
+    return [backing for backing in claim.backings if not backing.left]
 
 
-def left_by(backings: Sequence[Backing], source: str, moment: Moment, *, was_misread: bool = False) -> list[Backing]:
-    """The source stops standing behind the claim, and says nothing in its place."""
-    return [
-        replace(backing, left=moment, was_misread=was_misread)
-        if backing.source == source and backing.left in (None, moment) and backing.last.moment < moment
-        else backing
-        for backing in backings
-    ]
+def ending_of(claim: Evidence) -> Moment | None:
+    """When the last source behind it left."""
+    return None if any(not b.left for b in claim.backings) else max(b.left for b in claim.backings)
+
+
+def held_until(claim: Evidence) -> datetime | None:
+    """The same, or the day from which its successor says that it holds."""
+    return max(b.until or b.left.at for b in claim.backings) if ending_of(claim) else None
 
 
 def bearing_of(claim: Evidence) -> Bearing:
     """It is a part of the value's key, so all of a claim's sightings agree."""
-    return claim.backings[0].last.bearing
+    return Bearing(claim.backings[0].last.bearing)
 
 
 def first_moment(backings: Iterable[Backing]) -> Moment:

@@ -3,12 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import Protocol
+from typing import Any, Protocol
 
-from claims.rules.evidence import Evidence, Moment, bearing_of
+from claims.rules.evidence import Evidence, Moment, bearing_of, behind, ending_of
 from claims.rules.states import Bearing, Guard, Listing
-from claims.rules.support import weigh
-from claims.rules.values import typed
+from claims.rules.values import typed, written
 from documents.wording import phrase_of
 
 ROUTE_ATTRIBUTE = "payment route"
@@ -22,9 +21,12 @@ _FAMILIES = {
         r"|address(?:es)? (?:for )?(?:delivery|shipping)",
     ),
     "credit limit": (Guard.CONSEQUENTIAL, r"credit (?:limit|line)"),
-    "payment terms": (Guard.CONSEQUENTIAL, r"(?:payment|credit) terms?|terms of payment"),
+    "payment terms": (Guard.CONSEQUENTIAL, r"(?:payment|credit|invoice) terms?|terms of payment"),
 }
 _WORDINGS = {family: re.compile(rf"\b(?:{wording})\b") for family, (_, wording) in _FAMILIES.items()}
+_ACCOUNT_LIKE = re.compile(r"[A-Za-z]{0,6}[ -]?\d(?:[ /-]?[\dA-Z]){5,33}")
+_NUMBERED = re.compile(r"\b(?:account|acct|number|no|id|code|ref|reference|payee|beneficiary)\b")
+_NO_ACCOUNT = re.compile(r"\b(?:phone|telephone|mobile|fax|zip|postcode|postal|limit|amount|total|price|date)\b")
 _STRICTNESS = list(Guard)
 
 Address = tuple[str, tuple[tuple[str, str], ...]]
@@ -49,6 +51,14 @@ def starting_guard(attribute: str, qualifiers: Mapping[str, str] | None = None) 
     return _FAMILIES[family][0] if family in _FAMILIES else Guard.NONE
 
 
+def account_number_in(attribute: str, shown: Mapping[str, Any]) -> str:
+    """The value, if it is a number that would be masked on a protected line."""
+    text = written(dict(shown))
+    if shown["type"] not in ("text", "number") or not _ACCOUNT_LIKE.fullmatch(text) or _NO_ACCOUNT.search(attribute):
+        return ""
+    return text if sum(map(str.isdigit, text)) >= (6 if _NUMBERED.search(attribute) else 8) else ""
+
+
 def stricter(*guards: Guard) -> Guard:
     return max(guards, key=_STRICTNESS.index)
 
@@ -61,16 +71,15 @@ class InUse:
     """What an entity has in use in one guarded family, before a step. What the step gives together is one change."""
 
     def __init__(self, claims: Iterable[Filed]) -> None:
-        lines: dict[Address, list[Filed]] = defaultdict(list)
-        for claim in (each for each in claims if bearing_of(each) == Bearing.ANSWER):
-            lines[claim.attribute, qualifier_keys(claim.qualifiers)].append(claim)
-        self._values: dict[Address, set[str]] = {}
+        self._values: dict[Address, set[str]] = defaultdict(set)
         self._last_word: dict[tuple[Address, str], Moment] = {}
-        for address, line in lines.items():
-            weights = weigh(line)
-            self._values[address] = {claim.value_key for claim in line if not weights[claim.id].ended_at}
-            for backing in (b for weight in weights.values() for b in weight.behind if b.last.listing == Listing.ALONE):
-                self._last_word[address, backing.source] = backing.last.moment
+        self._has_had_one = False
+        for claim in (each for each in claims if bearing_of(each) in (Bearing.ANSWER, Bearing.ENDING)):
+            address, self._has_had_one = (claim.attribute, qualifier_keys(claim.qualifiers)), True
+            if not ending_of(claim) and not bearing_of(claim):
+                self._values[address].add(claim.value_key)
+                words = (b.last for b in behind(claim) if b.last.listing == Listing.ALONE)
+                self._last_word |= {(address, seen.origin.source): seen.moment for seen in words}
 
     def is_changed_by(self, claim: Filed, guard: Guard, *, source: str, moment: Moment) -> bool:
         qualifiers = qualifier_keys(claim.qualifiers)
@@ -82,4 +91,4 @@ class InUse:
         alike = [values for (_, under), values in self._values.items() if under == qualifiers]
         if any(claim.value_key in values for values in alike):
             return False
-        return bool(self._values if guard == Guard.PROTECTED else alike)
+        return self._has_had_one if guard == Guard.PROTECTED else bool(alike)

@@ -1,13 +1,14 @@
-"""The rules of a line: which claim leads, which stand beside it, and which have ended."""
+"""The state of a line: which claim leads, which stand beside it, and which may go into a call."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
 from uuid import UUID
 
-from claims.rules.evidence import ANY_VALUE, Evidence, bearing_of, first_moment, last_sighting
-from claims.rules.states import Bearing, ConflictKind, LineState, Listing, Mode, Standing
-from claims.rules.support import Weight, weigh
+from claims.rules.evidence import Evidence, Verdict, bearing_of, behind, ending_of, first_moment, last_sighting
+from claims.rules.ranking import Nature, Ranking, rank
+from claims.rules.states import Bearing, ConflictKind, LineState, Mode, Standing
 from hyperstruck.purposes import Purpose
 
 
@@ -16,20 +17,13 @@ class Place(StrEnum):
     ONE_OF_SEVERAL = "one_of_several"
     ALSO_ON_RECORD = "also_on_record"
     NO_ANSWER = "no_answer"  # an occasion, a view, a forecast or the like
-    REFERENCE = "reference"
     WAITING = "waiting"
+    REFERENCE = "reference"
     HELD = "held"
     REJECTED = "rejected"
+    LAPSED = "lapsed"
+    REPORTED = "reported"
     EARLIER = "earlier"
-
-
-@dataclass(frozen=True, slots=True)
-class Nature:
-    """What a line's attribute brings to its rules."""
-
-    is_many_valued: bool = False
-    is_reading: bool = False
-    is_guarded: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,104 +31,109 @@ class Settlement:
     state: LineState
     conflict: ConflictKind | None
     places: dict[UUID, Place]  # in the order in which they are shown
-    weights: dict[UUID, Weight]
+    verdict: Verdict | None
+    steering: list[UUID]  # the claims that may go into a call
+    to_verify: set[UUID]
     queued: set[UUID]
+    settle_at: datetime | None  # when time alone next changes any of this
     has_reference: bool
 
 
+_BESIDE = {
+    Standing.WAITING: Place.WAITING,
+    Standing.RELEASED: Place.REFERENCE,
+    Standing.HELD: Place.HELD,
+    Standing.REJECTED: Place.REJECTED,
+    Standing.LAPSED: Place.LAPSED,
+    Standing.REPORTED: Place.REPORTED,
+}
 _SEES = {
     Purpose.STEER: {Standing.IN_USE, Standing.WAITING},
     Purpose.READ: {Standing.IN_USE, Standing.WAITING, Standing.RELEASED},
-    Purpose.CURATE: set(Standing),
+    Purpose.CURATE: {Standing.IN_USE, *_BESIDE},
 }
 PURPOSES = tuple(_SEES)
 
 
-def settle(claims: Sequence[Evidence], *, nature: Nature, purpose: Purpose) -> Settlement:
+def settle(claims: Sequence[Evidence], *, nature: Nature, purpose: Purpose, now: datetime) -> Settlement:
     """Settles one line on only the evidence that `purpose` may see, so the result can leak no other."""
-    by_standing: dict[str, list[Evidence]] = {standing: [] for standing in Standing}
-    for claim in sorted(claims, key=_oldest_first):
-        if claim.standing in _SEES[purpose]:
-            by_standing[claim.standing].append(claim)
-    in_use, released = by_standing[Standing.IN_USE], by_standing[Standing.RELEASED]
-    held, waiting = by_standing[Standing.HELD], by_standing[Standing.WAITING]
+    seen = sorted((claim for claim in claims if claim.standing in _SEES[purpose]), key=_oldest_first)
+    ended, current = [c for c in seen if ending_of(c)], [c for c in seen if not ending_of(c)]
+    in_use = [claim for claim in current if claim.standing == Standing.IN_USE]
+    live, asides = [c for c in in_use if not bearing_of(c)], [c for c in in_use[::-1] if bearing_of(c)]
+    ranking = rank(live, asides, nature, now)
 
-    # Each group is weighed alone: a reachable claim never ends an ordinary one, nor a held one any in use.
-    # Free text or a sentence that was rewritten, and a change that its source took back, stop waiting.
-    changes = [claim for claim in held if not claim.is_reachable]
-    weights = {claim.id: Weight(list(claim.backings)) for claim in held}
-    weights |= weigh(changes + in_use) if changes else {}
-    weights |= weigh(in_use) | weigh(released) | weigh([c for c in held if c.is_reachable and _can_be_rewritten(c)])
-    ended = {claim_id for claim_id, weight in weights.items() if weight.ended_at}
-    live = [claim for claim in in_use if claim.id not in ended and not bearing_of(claim)]
-    asides = [claim for claim in in_use[::-1] if claim.id not in ended and bearing_of(claim)]
-    is_many = nature.is_many_valued or any(b.last.listing != Listing.ALONE for claim in live for b in claim.backings)
-    ranked, disagree = (live, False) if is_many else _rank(live, weights, nature)
+    beside = Place.ONE_OF_SEVERAL if ranking.all_stand else Place.ALSO_ON_RECORD
+    places = {claim.id: beside if at else Place.LEADS for at, claim in enumerate(ranking.order)}
+    places |= {claim.id: Place.NO_ANSWER for claim in asides if claim.id not in places}
+    others = _others(current, in_use) if len(in_use) < len(current) else []
+    places |= {claim.id: _BESIDE[claim.standing] for claim in others}
+    places |= dict.fromkeys(sorted(claim.id for claim in ended), Place.EARLIER)
 
-    beside = Place.ONE_OF_SEVERAL if is_many else Place.ALSO_ON_RECORD
-    places = {claim.id: beside if at else Place.LEADS for at, claim in enumerate(ranked)}
-    for group, place in (
-        (asides, Place.NO_ANSWER),
-        (waiting, Place.WAITING),
-        (released[::-1], Place.REFERENCE),
-        (held[::-1], Place.HELD),
-        (by_standing[Standing.REJECTED][::-1], Place.REJECTED),
-    ):
-        places |= {claim.id: place for claim in group if claim.id not in ended}
-    places |= dict.fromkeys(sorted(ended), Place.EARLIER)
-
-    conflict = ConflictKind.PROTECTED_CHANGE if waiting else ConflictKind.READERS_DISAGREE if disagree else None
-    answers = live or [claim for claim in released if claim.id not in ended and not bearing_of(claim)]
-    has_ended = any(claim.id in ended for claim in in_use + released) or (bool(ended) and len(ended) == len(places))
-    state = LineState.CONFLICTING if conflict else _state(answers, asides, has_ended=has_ended)
-    values = set() if is_many else {claim.value_key for claim in live}
-    queued = {c.id for c in held if c.id not in ended and (not c.is_quiet or values - {c.value_key})}
-    references = [claim for claim in claims if claim.standing == Standing.RELEASED]
-    has_reference = any(not weight.ended_at for weight in weigh(references).values())
-    return Settlement(state, conflict, places, weights, queued, has_reference)
+    conflict = ConflictKind.PROTECTED_CHANGE if Place.WAITING in places.values() else ranking.conflict
+    references = [claim for claim in others if claim.standing == Standing.RELEASED]
+    expiries = {claim.id: fresh_at(claim) + nature.ages_after for claim in (*in_use, *references)}
+    doubted = {claim.id for claim in live if _is_doubted(claim)}
+    values = set() if ranking.all_stand else {claim.value_key for claim in live}
+    return Settlement(
+        state=LineState.CONFLICTING if conflict else _state(ranking, asides, others, ended),
+        conflict=conflict,
+        places=places,
+        verdict=None if conflict else ranking.verdict,
+        steering=[] if ranking.conflict or nature.is_unfiled else _steering(ranking, doubted),
+        to_verify=doubted | {each for each, at in expiries.items() if at <= now},
+        queued={c.id for c in others if c.standing == Standing.HELD and (not c.is_quiet or values - {c.value_key})},
+        settle_at=min((at for at in (*expiries.values(), *_halvings(live, nature)) if at > now), default=None),
+        has_reference=any(claim.standing == Standing.RELEASED and not ending_of(claim) for claim in claims),
+    )
 
 
-def _can_be_rewritten(claim: Evidence) -> bool:
-    return claim.is_quiet or not claim.backings[0].first.step
+def fresh_at(claim: Evidence) -> datetime:
+    """When it was last observed, by its source's time, or used."""
+    said_at = last_sighting(claim.backings).moment.at
+    return max(said_at, claim.course.refreshed_at or said_at)
 
 
-def _state(answers: list[Evidence], asides: list[Evidence], *, has_ended: bool) -> LineState:
+def _others(current: list[Evidence], in_use: list[Evidence]) -> list[Evidence]:
+    """What waits comes first, oldest first and once for each value. The rest come newest first."""
+    waiting: dict[str, Evidence] = {}
+    for claim in (each for each in current if each.standing == Standing.WAITING):
+        waiting.setdefault(claim.value_key, claim)
+    for claim in in_use:
+        waiting.pop(claim.value_key, None)
+    rest = [claim for claim in current[::-1] if claim.standing not in (Standing.IN_USE, Standing.WAITING)]
+    return [*waiting.values(), *sorted(rest, key=lambda claim: list(_BESIDE).index(claim.standing))]
+
+
+def _state(ranking: Ranking, asides: list[Evidence], others: list[Evidence], ended: list[Evidence]) -> LineState:
+    answers = ranking.order or [c for c in others if c.standing == Standing.RELEASED and not bearing_of(c)]
     modes = {last_sighting(claim.backings).mode for claim in answers}
     if None in modes:
         return LineState.SETTLED
     if modes:
         return LineState.OPEN if Mode.OWED in modes else LineState.DONE if Mode.DONE in modes else LineState.ENDED
-    is_over = all(bearing_of(claim) == Bearing.ENDING for claim in asides) if asides else has_ended
-    return LineState.ENDED if is_over else LineState.UNANSWERED
+    if asides:
+        return LineState.ENDED if all(bearing_of(c) == Bearing.ENDING for c in asides) else LineState.UNANSWERED
+    if any(claim.standing != Standing.HELD for claim in ended) or (ended and not others):
+        return LineState.ENDED
+    is_reported = others and all(claim.standing == Standing.REPORTED for claim in others)
+    return LineState.REPORTED if is_reported else LineState.UNANSWERED
+
+
+def _steering(ranking: Ranking, doubted: set[UUID]) -> list[UUID]:
+    standing = ranking.order if ranking.all_stand else ranking.order[:1]
+    return [claim.id for claim in standing if claim.id not in doubted and not claim.backings[0].last.mode]
+
+
+def _is_doubted(claim: Evidence) -> bool:
+    since = claim.course.doubted_at
+    return bool(since and max(backing.last.moment.arrived_at for backing in claim.backings) < since)
+
+
+def _halvings(live: list[Evidence], nature: Nature) -> list[datetime]:
+    """When each support will begin to count half, which matters only among rivals."""
+    return [b.last.moment.at + nature.ages_after for claim in live for b in behind(claim)] if len(live) > 1 else []
 
 
 def _oldest_first(claim: Evidence) -> tuple[object, ...]:
     return first_moment(claim.backings), claim.backings[0].last.citation.unit_index, claim.value_key
-
-
-def _rank(live: list[Evidence], weights: dict[UUID, Weight], nature: Nature) -> tuple[list[Evidence], bool]:
-    """The values of a line that holds one, the leader first, and whether they are in conflict."""
-    if len(live) < 2:
-        return live, False
-    # On a guarded line, saying an old value again must not be a way to put it back in the lead.
-    latest = {
-        claim.id: weights[claim.id].since if nature.is_guarded else last_sighting(weights[claim.id].behind).moment
-        for claim in live
-    }
-    newest_first = sorted(live, key=lambda claim: latest[claim.id], reverse=True)
-    established = [claim for claim in live if weights[claim.id].is_established and not nature.is_reading]
-    if not established:
-        return newest_first, latest[newest_first[0].id] == latest[newest_first[1].id]  # one result gave both
-
-    # A rival needs strictly more independent sources, so a tie goes to the value that was there first.
-    most = max(weights[claim.id].independent_sources for claim in live)
-    holders = [claim for claim in established if weights[claim.id].independent_sources == most]
-    leader = holders[0] if holders else newest_first[0]
-    rivals = [claim for claim in newest_first if claim is not leader]
-    once_behind = {backing.source for backing in weights[leader.id].stretch}
-    for rival in rivals:
-        weight = weights[rival.id]
-        is_linked = any(b.source in once_behind or b.last.replaces == ANY_VALUE for b in weight.behind)
-        if is_linked and weight.since > weights[leader.id].since:
-            return [rival, *(claim for claim in newest_first if claim is not rival)], True
-    return [leader, *rivals], False

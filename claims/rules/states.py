@@ -11,6 +11,9 @@ class Standing(StrEnum):
     WAITING = "waiting"  # a protected change or a payment route: no release lets it in
     RELEASED = "released"  # reachable, so reference only
     REJECTED = "rejected"
+    LAPSED = "lapsed"  # it was released, and nothing bore it out
+    REPORTED = "reported"  # the agent's own conclusion
+    ABSORBED = "absorbed"  # a late word or an undo left it with no support of its own
 
 
 class Cause(StrEnum):
@@ -28,6 +31,9 @@ class Guard(StrEnum):
     CONSEQUENTIAL = "consequential"
     PROTECTED = "protected"
     ROUTE = "payment_route"
+
+
+PROTECTING = (Guard.PROTECTED, Guard.ROUTE)
 
 
 class Listing(StrEnum):
@@ -52,6 +58,19 @@ class Bearing(StrEnum):
     ENDING = "ending"  # says what it is no longer
 
 
+class Force(StrEnum):
+    """What a word can do on its line. Only a person moves a protected value, so a word there can do little."""
+
+    FULL = ""
+    QUIET = "quiet"  # it supports its own claim, and ends no other
+    NONE = "none"  # it only shows that the claim is still fresh
+    CORRECTS = "wrong"  # it ends what it replaces even if that is established: we were wrong
+    UPDATES = "changed"  # the same, but the world changed
+
+
+CORRECTING = (Force.CORRECTS, Force.UPDATES)
+
+
 class Mode(StrEnum):
     """Where an obligation stands."""
 
@@ -72,4 +91,8 @@ class LineState(StrEnum):
 
 class ConflictKind(StrEnum):
     PROTECTED_CHANGE = "protected_change"
+    SAME_VALUE_CHANGE_STATED = "same_value_change_stated"
+    PARTIAL_CHANGE = "partial_change"
+    CROSS_KEY_UNDECIDED = "cross_key_undecided"
+    TWO_VALUES_ONE_KEY = "two_values_one_key"
     READERS_DISAGREE = "readers_disagree"

@@ -86,6 +86,11 @@ def are_comparable(one: dict[str, Any], other: dict[str, Any]) -> bool:
     return types not in ({"number", "quantity"}, {"number", "money"})
 
 
+def qualified(value: Value, *marks: object) -> Value:
+    """A forecast of 200, or a debt that was paid, is a claim of its own."""
+    return Value(value.shown, " ".join([*map(str, marks), value.key])) if any(marks) else value
+
+
 def key_digest(key: str) -> str:
     """A value's key as it is stored."""
     return digest(key)[:32]

@@ -14,9 +14,14 @@ register.filter("exposed", display.exposed)
 # Each state has one word, one colour and one icon.
 _BADGES = {
     "settled": ("Settled", "good", "M3 8.5l3.5 3.5L13 4.5"),
-    "open": ("Open", "ask", "M8 1.5a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13zM8 4.5V8l2.5 1.5"),
+    "open": ("Open", "wait", "M8 2.5a5.5 5.5 0 1 0 0 11 5.5 5.5 0 0 0 0-11z"),
     "done": ("Done", "good", "M2.5 2.5h11v11h-11zM5 8.2l2 2 4-4.4"),
     "released": ("Released", "good", "M3.5 7.5h9v6h-9zM5.5 7.5V5a2.5 2.5 0 0 1 4.9-.7"),
+    "confirmed": ("Confirmed", "good", "M8 1.5l5.5 2v4c0 3.3-2.2 5.8-5.5 7-3.3-1.2-5.5-3.7-5.5-7v-4z"),
+    "verify": ("Verify before relying", "wait", "M8 1.5a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13zM8 4.5V8l2.5 1.5"),
+    "unfiled": ("Unfiled", "ask", "M2 9l2-6h8l2 6v4H2zM2 9h4l1 1.5h2L10 9h4"),
+    "reported": ("Reported", "muted", "M2.5 3h11v8h-6l-3 2.5V11h-2z"),
+    "lapsed": ("Lapsed", "muted", "M4 2h8M4 14h8M5 2v2.5L11 11.5V14M11 2v2.5L5 11.5V14"),
     "held": ("Held", "wait", "M5.5 3.5v9M10.5 3.5v9"),
     "conflicting": ("Conflicting", "stop", "M8 14V9L3 3.5M8 9l5-5.5M3 7V3.5h3.5M13 7V3.5H9.5"),
     "not_confirmed": ("Not confirmed", "stop", "M8 2l6.5 11.5h-13zM8 6.5v3M8 11.5v.1"),
@@ -25,11 +30,26 @@ _BADGES = {
     "rejected": ("Rejected", "muted", "M4 4l8 8M12 4l-8 8"),
     "reachable": ("Anyone could write this", "wait", "M8 1.5a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13zM8 4.5v4M8 11v.1"),
 }
+_DECIDED = {
+    "release": "Released",
+    "reject": "Rejected",
+    "verdict": "Settled",
+    "correction": "Given as a correction",
+    "adopt": "Filed",
+    "undo": "A decision was undone",
+    "corroboration": "Put into use when a second source agreed",
+    "lapse": "Its release lapsed",
+}
 
 
 @register.inclusion_tag("parts/badge.html")
 def badge(state: str) -> dict[str, Any]:
     return dict(zip(("word", "tone", "icon"), _BADGES.get(state, ()), strict=False))
+
+
+@register.filter
+def decided(kind: str) -> str:
+    return _DECIDED.get(kind, kind)
 
 
 @register.filter

@@ -5,7 +5,7 @@ from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from claims.decisions import access_claim_by_id
+from claims.queues import access_claim_by_id
 from claims.recall import lists
 from claims.recall.items import add_history, hide_personal, load_items
 from claims.statements import statements_in
@@ -47,7 +47,7 @@ def entity_list(request: HttpRequest, person: Person) -> HttpResponse:
 def dossier(request: HttpRequest, person: Person, agent_id: UUID, entity_id: UUID) -> HttpResponse:
     with scoped(person.viewing(agent_id)) as scope:
         entity = lists.access_entity_by_id(entity_id)
-        lines = lists.lines_where(scope, entity=entity_id).order_by("-is_waiting", "attribute", "words", "line")
+        lines = lists.lines_where(scope, entity=entity.id).order_by("-is_waiting", "attribute", "words", "line")
         shown = Paginator(lines.values_list("line", "end_user"), _LINES_ON_A_PAGE).get_page(request.GET.get("page"))
         items = load_items([line for line, _ in shown])
         add_history(scope, items)

@@ -8,9 +8,11 @@ from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
-from claims.decisions import access_claim_by_id, decide_claim
+from claims.actions.desk import Actor, Ask
+from claims.actions.held import decide_held
 from claims.models import Claim, Decision
-from claims.queues import OLDEST_FIRST, held_claims, lines_of, subject_name
+from claims.queues import OLDEST_FIRST, access_claim_by_id, held_claims, lines_of, subject_name
+from claims.recall.reveal import with_masks
 from claims.rules.states import Standing
 from claims.statements import statements_in
 from curation.evidence import badge_of, evidence_for
@@ -40,10 +42,9 @@ def decide(request: HttpRequest, person: Person, claim_id: UUID) -> HttpResponse
     filters = QueueFilters.read(request.GET)
     try:
         with scoped(_curating(person, filters["agent"])) as scope:
-            agent_id = access_claim_by_id(claim_id).agent_id
-            claim = decide_claim(
-                person=person, agent_id=agent_id, claim_id=claim_id, kind=kind, now=timezone.now(), **form
-            )
+            ask = Ask(Actor.of(person, access_claim_by_id(claim_id).agent_id), now=timezone.now(), **form)
+            decide_held(ask=ask, claim_id=claim_id, kind=kind)
+            claim = access_claim_by_id(claim_id)
             held = held_claims(scope, quiet=filters["quiet"])
             following = rows_after(held, OLDEST_FIRST, position_of(claim, OLDEST_FIRST)).first() or held.first()
     except Conflict as conflict:
@@ -77,7 +78,7 @@ def _show_queue(
             "agents": [person.agents[each] for each in person.agents_with(Right.CURATE)],
             "is_chosen": bool(claim_id),
         }
-        if claim := access_claim_by_id(claim_id) if claim_id else held.first():
+        if claim := access_claim_by_id(claim_id) if claim_id else next(iter(with_masks(list(held[:1]))), None):
             context |= evidence_for(scope, claim) | _around(held, claim) | _choices(scope, claim)
             context["agent"] = person.agents[claim.agent_id]
         else:

@@ -56,6 +56,12 @@ class Call:
         return self.caller.id, f"{self.caller.label} key"
 
     @property
+    def may_reveal(self) -> bool:
+        if isinstance(self.caller, Person):
+            return all(self.caller.may(right, self.scope.agent_id) for right in (Right.CURATE, Right.CHANGE))
+        return {"claims:curate", "agents:write"} <= set(self.caller.scopes)
+
+    @property
     def hides_personal(self) -> bool:
         """A personal value is for its agent and for curators."""
         return isinstance(self.caller, Person) and not all(
@@ -67,7 +73,7 @@ class Call:
 def calling(
     request: HttpRequest,
     *,
-    need: str,
+    need: str | None,
     purpose: Purpose,
     agent_name: str | None = None,
     agent_id: UUID | None = None,
@@ -83,7 +89,9 @@ def calling(
         caller: KeyHolder | Person
         if isinstance(credential, Person):
             caller, entered = credential, None
-            scope = _persons_scope(credential, _RIGHT_FOR_SCOPE[need], purpose, agent_name, agent_id, end_user)
+            scope = _persons_scope(
+                credential, _RIGHT_FOR_SCOPE[need or "claims:read"], purpose, agent_name, agent_id, end_user
+            )
             may_curate = agent_id is not None and credential.may(Right.CURATE, agent_id)
         else:
             caller, entered = enter_scope_by_key(
@@ -105,18 +113,8 @@ def require_known_caller(request: HttpRequest) -> None:
         enter_scope_by_key(token, purpose=Purpose.STEER, end_user="", agent_name="", agent_id=None)
 
 
-def require_person(request: HttpRequest, agent_id: UUID) -> Person:
-    credential = request.auth  # type: ignore[attr-defined]
-    if isinstance(credential, Person):
-        return credential
-    _, scope = enter_scope_by_key(credential, purpose=Purpose.STEER, end_user="", agent_name=None, agent_id=agent_id)
-    if not scope.agent_ids:
-        raise NotFound("There is no such agent.")
-    raise Forbidden("Only a signed-in person can do this.", code="person_required")
-
-
-def _keys_scope(key: KeyHolder, scope: Scope, need: str, agent_name: str | None) -> Scope:
-    if need not in key.scopes:
+def _keys_scope(key: KeyHolder, scope: Scope, need: str | None, agent_name: str | None) -> Scope:
+    if need and need not in key.scopes:
         raise Forbidden(f"This key lacks the scope {need}.")
     if agent_name and not scope.agent_ids and key.is_for_all_agents and "agents:write" in key.scopes:
         agent = ensure_agent(organization_id=scope.organization_id, name=agent_name, actor_id=key.id)

@@ -25,6 +25,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ("name", models.CharField(max_length=200)),
+                ("looks_up", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
             options={
@@ -267,7 +268,10 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "indexes": [models.Index(fields=["organization", "at"], name="audit_by_time")],
+                "indexes": [
+                    models.Index(fields=["organization", "at"], name="audit_by_time"),
+                    models.Index(fields=["subject_id", "at"], name="audit_of_subject"),
+                ],
             },
         ),
         pgtrigger.migrations.AddTrigger(

@@ -41,6 +41,7 @@ class Space(TenantRow):
 class Agent(TenantRow):
     space = models.ForeignKey(Space, **COMPOSITE)
     name = models.CharField(max_length=200)
+    looks_up = models.BooleanField(default=False)  # reachable claims skip the queue, and are reference at once
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -89,4 +90,7 @@ class AuditEvent(TenantRow):
     class Meta:
         rls_policies = [policies.ORGANIZATION, policies.Policy("staff", policies.BEHIND_THE_SCENES, writes="true")]
         triggers = policies.append_only()
-        indexes = [models.Index(fields=["organization", "at"], name="audit_by_time")]
+        indexes = [
+            models.Index(fields=["organization", "at"], name="audit_by_time"),
+            models.Index(fields=["subject_id", "at"], name="audit_of_subject"),
+        ]

@@ -7,7 +7,7 @@ from django.test import Client
 
 from claims.models import Decision
 from hyperstruck.models import AuditEvent, Role
-from tests.people import AgentKey, Member, ok
+from tests.people import AgentKey, Member, code, ok
 from tests.steps import crm, web
 
 
@@ -15,10 +15,6 @@ from tests.steps import crm, web
 def held(agent, curator):
     agent.run(crm({"export_limit": 100}), web({"export_limit": 5000}))
     return curator.queue()[0]
-
-
-def code(response):
-    return response.status_code, response.json()["detail"]["code"]
 
 
 def test_a_release_is_recorded_once_with_who_and_why(agent, curator, held):

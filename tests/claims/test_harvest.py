@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from claims.models import Claim, Run, Support
-from claims.rules import support
+from claims.rules.timeline import Timeline
 from documents.models import Document, Text, Version
 from tests.people import AgentKey, ok, value_of
 from tests.steps import ASHGROVE, crm, episode, erp, step, web, wms
@@ -199,10 +199,19 @@ def test_a_late_word_inside_a_stretch_shows_when_the_value_resumed(agent):
     assert agent.line("port")["current"]["valid_from"] == "2026-10-03T09:00:00Z"
 
 
-def test_a_long_run_of_reversals_weighs_its_line_only_when_it_is_settled(agent, monkeypatch):
-    weighed = []
-    monkeypatch.setattr(
-        "claims.rules.support._with_left", lambda *a, real=support._with_left: weighed.append(1) or real(*a)
-    )
-    assert agent.run(*(crm({"stage": "ab"[n % 2]}) for n in range(200)))["claim_count"] == 200
-    assert len(weighed) == 200
+@pytest.mark.parametrize(
+    ("word", "heard"),
+    [
+        (crm({"port": "Hull"}), 1),
+        (erp({"port": "Leith"}), 1),
+        (crm({"port": "Hull"}, day=5), 1),
+        (wms({"port": "Leith"}, day=25), 3),
+    ],
+    ids=["a repeat", "a rival", "an old repeat", "a late rival"],
+)
+def test_one_more_word_does_not_replay_the_others(agent, monkeypatch, word, heard):
+    agent.run(*(crm({"port": "Hull"}, day=1 + n % 20) for n in range(300)), crm({"port": "Hull"}, day=28))
+    words, hear = [], Timeline.hear
+    monkeypatch.setattr(Timeline, "hear", lambda *args, **more: words.append(1) or hear(*args, **more))
+    agent.run(word)
+    assert len(words) == heard

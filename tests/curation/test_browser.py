@@ -141,3 +141,16 @@ def test_every_page_passes_axe_and_fits_its_width(sign_in, scheme, width):
     page.get_by_role("button", name="Sign out").click()
     expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
     check()
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 320)])
+def test_the_api_reference_is_linked_from_help_passes_axe_and_logs_nothing(sign_in, scheme, width):
+    page, logged = sign_in(color_scheme=scheme, viewport={"width": width, "height": 800}), []
+    page.goto("/help/")
+    page.on("console", lambda message: logged.append(message.text))
+    page.get_by_role("link", name="API reference").click()
+    page.locator("#route-list_claims").get_by_role("link", name="ClaimPage").click()
+    expect(page.get_by_role("heading", name="ClaimPage")).to_be_in_viewport()
+    assert (page.evaluate("document.documentElement.scrollWidth"), logged) == (width, [])
+    results = Axe().run(page)
+    assert results.violations_count == 0, results.generate_report()

@@ -1,22 +1,27 @@
+from copy import copy
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from itertools import product
 from uuid import UUID, uuid4
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from claims.rules.admission import admit
-from claims.rules.continuity import Timeline
-from claims.rules.evidence import Moment, Origin, Sighting
+from claims.rules.evidence import ANY_VALUE, BEGINNING, Course, Moment, Origin, Sighting, ending_of, first_moment
 from claims.rules.guards import starting_guard
-from claims.rules.settlement import Nature, Place, settle
+from claims.rules.ranking import Nature
+from claims.rules.replay import Word, can_rewind, replay
+from claims.rules.settlement import Place, settle
 from claims.rules.states import Guard, Listing, Standing
+from claims.rules.timeline import Timeline
+from claims.rules.volatility import third_reversal, what_tells_apart
 from documents.citation import Citation
 from hyperstruck.purposes import Purpose
 
 START = datetime(2026, 1, 1, tzinfo=UTC)
+NOW = START + timedelta(days=50)
 
 
 @dataclass
@@ -26,27 +31,53 @@ class Said:
     is_reachable: bool
     is_quiet: bool = False
     backings: list = field(default_factory=list)
+    course: Course = field(default_factory=Course)
+    replaced_by: UUID | None = None
+    value: dict = field(default_factory=lambda: {"type": "text"})
     id: UUID = field(default_factory=uuid4)
 
 
+def twin_of(claim):
+    twin = copy(claim)
+    twin.id = uuid4()
+    return twin
+
+
 def line_of(words, standing=Standing.IN_USE):
-    """Each word is (day, source, value), in order of arrival."""
-    line, timeline = [], Timeline([])
-    for arrival, (day, source, value) in enumerate(words):
-        moment = Moment(START + timedelta(days=day), START + timedelta(days=999 + arrival), 1)
-        origin = Origin(source, source, "api", "tool", "", "key")
-        sighting = Sighting(moment, origin, uuid4(), Citation("d", "", "1", 0, 0), Listing.ALONE, False)
-        claim = timeline.continued(value, standing != Standing.IN_USE, sighting)
-        if not claim:
-            line.append(claim := Said(value, standing, standing != Standing.IN_USE))
-            timeline.add(claim)
-        timeline.support(claim, sighting, is_new_passage=True)
+    """Each word is (day, source, value), in order of arrival. "B!" says that it replaces, and "B?" is an echo."""
+    line, heard, is_reachable = [], [], standing != Standing.IN_USE
+    for day, source, said in words:
+        value, moment = said[0], Moment(START + timedelta(days=day), NOW, 1)
+        origin, replaces = Origin(source, source, "api", "tool", "", "key"), ANY_VALUE if "!" in said else ""
+        seen = Sighting(
+            moment, origin, uuid4(), Citation("d", "", "1", 0, 0), Listing.ALONE, "?" in said, replaces=replaces
+        )
+        timeline = Timeline(line)
+        if not (claim := timeline.continued(value, is_reachable, seen)):
+            line.append(claim := Said(value, standing, is_reachable))
+        is_in_order = timeline.in_order(claim, seen)
+        timeline.hear(claim, seen, is_new_passage=True)
+        heard.append(Word(uuid4(), claim.id, seen, True))
+        if not is_in_order:
+            cut = moment if can_rewind(line, [], moment) else BEGINNING
+            earlier = sorted((word for word in heard if word.seen.moment < cut), key=lambda word: word.seen.moment)
+            before = {(word.claim_id, word.seen.origin.source): word.seen for word in earlier}
+            later = [word for word in heard if word.seen.moment >= cut]
+            line = replay(line, later, [], cut=cut, before=before, is_many_valued=False, clone=twin_of)
+            line = [each for each in line if each.standing != Standing.ABSORBED]
     return line
 
 
-def outcome(line, purpose=Purpose.STEER):
-    settled, values = settle(line, nature=Nature(), purpose=purpose), {c.id: c.value_key for c in line}
+def outcome(line, purpose=Purpose.STEER, now=NOW):
+    settled, values = settle(line, nature=Nature(), purpose=purpose, now=now), {c.id: c.value_key for c in line}
     return settled.state, [values[each] for each, place in settled.places.items() if place != Place.EARLIER]
+
+
+def history(line):
+    stretches = [(first_moment(c.backings), c.value_key, ending_of(c), c.course.established_at) for c in line]
+    return sorted(stretches), sorted(
+        (b.source, b.first, b.since, b.last.moment, b.passages) for c in line for b in c.backings
+    )
 
 
 def in_order(story):
@@ -66,6 +97,10 @@ def in_order(story):
         ("crm:A erp:A crm:B x:B", "settled", "BA"),
         ("crm:A erp:A crm:B erp:B", "settled", "B"),
         ("crm:A crm:B erp:A", "settled", "AB"),
+        ("crm:A erp:B!", "settled", "B"),
+        ("crm:A erp:A x:B!", "conflicting", "BA"),
+        ("crm:A erp:A? x:B", "settled", "BA"),
+        ("crm:A erp:A x:B y:B z:B?", "settled", "AB"),
     ],
 )
 def test_which_value_leads(story, state, shown):
@@ -83,10 +118,31 @@ def test_the_live_values_are_each_sources_last_word_in_any_order_of_arrival(word
     assert sorted(shown) == sorted(set(last_words.values()))
 
 
-@given(st.lists(st.tuples(st.sampled_from("uvwxyz"), st.sampled_from("ABC")), min_size=1), st.randoms())
-def test_among_sources_that_keep_their_word_the_order_of_arrival_changes_nothing(story, random):
-    words = [(day, source, dict(story)[source]) for day, (source, _) in enumerate(story)]
-    assert outcome(line_of(random.sample(words, len(words)))) == outcome(line_of(words))
+any_words = st.tuples(st.sampled_from(["crm", "erp", "wms"]), st.sampled_from([*"AAABBBCC", "A!", "B!", "A?", "B?"]))
+
+
+@settings(max_examples=1500)
+@given(st.lists(any_words, min_size=1, max_size=9), st.randoms())
+def test_the_order_of_arrival_changes_neither_a_line_nor_its_history(story, random):
+    words = [(day, *word) for day, word in enumerate(story)]
+    shuffled, in_turn = line_of(random.sample(words, len(words))), line_of(words)
+    assert (outcome(shuffled), history(shuffled)) == (outcome(in_turn), history(in_turn))
+
+
+def test_an_aged_support_counts_half():
+    line = line_of([(0, "crm", "A"), (1, "erp", "A"), (40, "x", "B"), (41, "y", "B")])
+    assert [outcome(line, now=START + timedelta(days=days))[1][0] for days in (50, 95, 140)] == ["A", "B", "A"]
+
+
+@pytest.mark.parametrize(("values", "span"), [("ABAB", (0, 3)), ("CAABBAAB", (1, 7)), ("ABA", None), ("ABCA", None)])
+def test_the_third_reversal(values, span):
+    assert third_reversal(values) == span
+
+
+@pytest.mark.parametrize(("sites", "found"), [("pqpq", "site"), ("ppqq", ""), ("pqrs", "")])
+def test_what_tells_flipping_values_apart(sites, found):
+    words = [(value, {"source": "crm", "site": site}) for value, site in zip("ABAB", sites, strict=True)]
+    assert what_tells_apart(words) == found
 
 
 @given(
@@ -95,7 +151,8 @@ def test_among_sources_that_keep_their_word_the_order_of_arrival_changes_nothing
 def test_held_and_rejected_claims_change_nothing_that_an_agent_sees(words, hidden, standing, purpose):
     line = line_of(words)
     both = line_of(hidden, standing) + line
-    assert settle(both, nature=Nature(), purpose=purpose) == settle(line, nature=Nature(), purpose=purpose)
+    one, other = (settle(each, nature=Nature(), purpose=purpose, now=NOW) for each in (both, line))
+    assert one == other
 
 
 @given(dated, dated)

@@ -75,7 +75,7 @@ def test_amounts_compare_only_in_one_unit(one, other, expected):
     assert are_comparable(one, other) == are_comparable(other, one) == expected
 
 
-@pytest.mark.parametrize("text", ["Not Available", "unknown", "TBC", " tbd ", "N/A", "To be confirmed"])
+@pytest.mark.parametrize("text", ["TBC", " tbd ", "N/A", "To be confirmed"])
 def test_a_placeholder_says_nothing(text):
     assert said({"gate": text, "status": "unavailable"}) == {"status": "unavailable"}
 

@@ -50,7 +50,7 @@ _NOUN_FOR = {
 }
 # A later document replaces a value only under the same attribute, and a guard holds only under its own wording.
 _SAME = {
-    "payment terms": r"(?:standard )?(?:(?:credit|trading|invoice|account|payment) terms?|terms of (?:payment|trade))"
+    "payment terms": r"(?:standard )?(?:(?:credit|trading|account|payment) terms?|terms of (?:payment|trade))"
     r"|(?:(?:invoice|payment|bill|account) )?due within|(?:(?:invoice|user|customer|client|buyer) )?payment time",
     "delivery address": r"(?:shipping|ship to|deliver to|drop off|goods?|order|shipment|parcel|freight|stock|pallet)"
     r"(?: delivery)? address|delivery (?:point|location|site)"

@@ -1,0 +1,141 @@
+"""An attribute's nature, and filing one wording under another."""
+
+from typing import Any
+from uuid import UUID
+
+from claims.actions.desk import Ask, Desk
+from claims.book import books_of
+from claims.filing import refile
+from claims.models import Attribute, Claim, Decision, Line
+from claims.rules.evidence import BEGINNING
+from claims.rules.guards import stricter
+from claims.rules.states import Guard
+from hyperstruck.errors import Conflict, NotFound, Refusal
+from hyperstruck.scope import scoped
+
+NATURE = ("guard", "is_reading", "is_many_valued", "ages_after_days")
+
+
+def set_nature(*, ask: Ask, attribute_id: UUID, wanted: dict[str, Any]) -> list[Decision]:
+    """`wanted` has any of protected, consequential, is_reading, is_many_valued and ages_after_days."""
+
+    def decide(desk: Desk) -> None:
+        attribute = _root(desk, attribute_id)
+        if wanted != {"protected": True}:
+            desk.actor.require_person()
+        before = {name: getattr(attribute, name) for name in NATURE}
+        guard = _guard(Guard(attribute.guard), wanted.get("protected"), wanted.get("consequential"))
+        change_nature(desk, attribute, before | {k: v for k, v in wanted.items() if k in NATURE} | {"guard": guard})
+        desk.record(attribute.id, {"before": before})
+
+    return ask.once(Decision.Kind.NATURE, (attribute_id, wanted), decide)
+
+
+def change_nature(desk: Desk, attribute: Attribute, nature: dict[str, Any]) -> None:
+    changed = {name for name in NATURE if nature[name] != getattr(attribute, name)}
+    if attribute.guard == Guard.ROUTE and changed:
+        raise Refusal("A payment route is always protected, and its nature is fixed.")
+    if attribute.guard == Guard.PROTECTED and changed:
+        desk.actor.require_change()
+    if not changed:
+        return
+    Attribute.objects.filter(id=attribute.id).update(nature_set_by=desk.actor.label, nature_set_at=desk.now, **nature)
+    _settle_lines(desk, attribute, replays="is_many_valued" in changed)
+
+
+def fold(*, ask: Ask, attribute_id: UUID, into: UUID) -> list[Decision]:
+    def decide(desk: Desk) -> None:
+        attribute = _visible(desk, attribute_id)
+        if attribute.folded_into:
+            raise Refusal("That attribute is already folded.", code="fold_refused")
+        desk.record(attribute.id, _fold(desk, attribute, _root(desk, into)))
+
+    ask.actor.require_person()
+    return ask.once(Decision.Kind.FOLD, (attribute_id, into), decide)
+
+
+def adopt(*, ask: Ask, claim_id: UUID, attribute_id: UUID) -> list[Decision]:
+    """Files an unfiled claim, and with it all of its wording. Under its own attribute, it stays a thing apart."""
+
+    def decide(desk: Desk) -> None:
+        claim = desk.claim(claim_id)
+        attribute = Attribute.objects.filter(agent_id=claim.agent_id, name=claim.attribute).first()
+        if not attribute or not attribute.is_unfiled:
+            raise Conflict("That claim is already filed.", code="already_filed")
+        desk.require_revision(claim)
+        if attribute_id != attribute.id:
+            desk.record(claim, _fold(desk, attribute, _root(desk, attribute_id)))
+            return
+        Attribute.objects.filter(id=attribute.id).update(homes=[])
+        _settle_lines(desk, attribute, replays=False)
+        desk.record(claim, {"attribute": str(attribute.id), "homes": attribute.homes})
+
+    ask.actor.require_person()
+    return ask.once(Decision.Kind.ADOPT, (claim_id, attribute_id), decide)
+
+
+def unfold(desk: Desk, effects: dict[str, Any]) -> None:
+    """The home keeps whatever guard it gained."""
+    attribute = Attribute.objects.get(id=effects["attribute"])
+    if "homes" in effects:
+        Attribute.objects.filter(id=attribute.id).update(homes=effects["homes"])
+        _settle_lines(desk, attribute, replays=False)
+        return
+    home = _root(desk, attribute.id)
+    if home.guard == Guard.PROTECTED:
+        desk.actor.require_change()
+    guard = stricter(Guard(attribute.guard), Guard(home.guard)).value
+    Attribute.objects.filter(id=attribute.id).update(folded_into=None, folded_at=None, guard=guard)
+    _refile(desk, home)
+
+
+def _fold(desk: Desk, attribute: Attribute, home: Attribute) -> dict[str, Any]:
+    guard = stricter(Guard(attribute.guard), Guard(home.guard))
+    if home.id == attribute.id or guard == Guard.ROUTE or home.is_reading != attribute.is_reading:
+        message = "An attribute folds only into another of the same nature, and never into or out of payment routes."
+        raise Refusal(message, code="fold_refused")
+    if guard == Guard.PROTECTED:
+        desk.actor.require_change()
+    Attribute.objects.filter(id=attribute.id).update(folded_into=home.id, folded_at=desk.now)
+    Attribute.objects.filter(id=home.id).update(guard=guard.value)
+    _refile(desk, attribute)
+    if guard != home.guard:
+        _settle_lines(desk, home, replays=False)
+    return {"attribute": str(attribute.id)}
+
+
+def _guard(guard: Guard, protected: bool | None, consequential: bool | None) -> str:
+    if protected or (protected is None and guard in (Guard.PROTECTED, Guard.ROUTE)):
+        return stricter(guard, Guard.PROTECTED).value
+    is_consequential = guard == Guard.CONSEQUENTIAL if consequential is None else consequential
+    return (Guard.CONSEQUENTIAL if is_consequential else Guard.NONE).value
+
+
+def _visible(desk: Desk, attribute_id: UUID) -> Attribute:
+    with scoped(desk.actor.viewing()):
+        if not (attribute := Attribute.objects.filter(id=attribute_id).first()):
+            raise NotFound("There is no such attribute.")
+    return attribute
+
+
+def _root(desk: Desk, attribute_id: UUID) -> Attribute:
+    attribute = _visible(desk, attribute_id)
+    while attribute.folded_into:
+        attribute = Attribute.objects.get(id=attribute.folded_into)
+    return attribute
+
+
+def _settle_lines(desk: Desk, attribute: Attribute, *, replays: bool) -> None:
+    for book, lines in books_of(
+        desk.scope, Line.objects.filter(attribute_id=attribute.id).only("line", "end_user"), desk.now
+    ):
+        book.load([line.line for line in lines])
+        for line in lines if replays else ():
+            book.replay_from(line.line, BEGINNING)
+        book.save()
+
+
+def _refile(desk: Desk, attribute: Attribute) -> None:
+    lines = list(Line.objects.filter(attribute_id=attribute.id).values_list("line", flat=True))
+    for book, claims in books_of(desk.scope, Claim.objects.filter(line__any=lines), desk.now):
+        refile(book, claims)

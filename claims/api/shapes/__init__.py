@@ -1,0 +1,1 @@
+"""What the routes reply. These only describe: no view builds one, and the tests hold every reply to them."""

@@ -1,0 +1,94 @@
+"""Loads what a replay needs: a line's words from some moment on, and what was decided on it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from copy import copy
+from dataclasses import replace
+from uuid import UUID, uuid4
+
+from pydantic import TypeAdapter
+
+from claims.models import Claim, Decision, Proposal, Retirement
+from claims.models.evidence import SightingField
+from claims.rules.evidence import Moment, Sighting, Verdict
+from claims.rules.replay import Event, Leaving, Volatile, Word
+from hyperstruck.rows import fetch
+
+VERDICT, MOMENT = TypeAdapter(Verdict), TypeAdapter(Moment)
+_COUNTS = "NOT is_void AND sighting ->> 'force' <> 'none'"
+_WORDS = f"""
+SELECT word.* FROM unnest(%s::uuid[], %s::timestamptz[]) AS wanted(claim, since), LATERAL (
+    SELECT id, claim_id, sighting::text, apart_since, is_new_passage FROM claims_support
+    WHERE claim_id = wanted.claim AND said_at >= wanted.since AND {_COUNTS} OFFSET 0) word
+"""
+_BEFORE = f"""
+SELECT word.* FROM unnest(%s::uuid[], %s::text[], %s::timestamptz[], %s::timestamptz[], %s::int[])
+    AS wanted(claim, source, at, arrived, step), LATERAL (
+    SELECT id, claim_id, sighting::text, apart_since, is_new_passage FROM claims_support
+    WHERE claim_id = wanted.claim AND said_at <= wanted.at AND source = wanted.source AND {_COUNTS}
+      AND (said_at, arrived_at, (sighting -> 'moment' ->> 2)::int) < (wanted.at, wanted.arrived, wanted.step)
+    ORDER BY said_at DESC, arrived_at DESC, (sighting -> 'moment' ->> 2)::int DESC LIMIT 1) word
+"""
+
+
+def words_since(claims: Iterable[Claim], cuts: Mapping[UUID, Moment]) -> dict[UUID, list[Word]]:
+    """For each line, its words from its cut on."""
+    lines = {claim.id: claim.line for claim in claims}
+    found = defaultdict(list)
+    for word in _words(_WORDS, [list(lines), [cuts[line].at for line in lines.values()]]):
+        if word.seen.moment >= cuts[lines[word.claim_id]]:
+            found[lines[word.claim_id]].append(word)
+    return found
+
+
+def last_words_before(claims: Iterable[Claim], cuts: Mapping[UUID, Moment]) -> dict[tuple[UUID, str], Sighting]:
+    wanted = [
+        (claim.id, backing.source, *cuts[claim.line])
+        for claim in claims
+        for backing in claim.backings
+        if backing.first < cuts[claim.line] <= backing.last.moment
+    ]
+    words = _words(_BEFORE, list(map(list, zip(*wanted, strict=True)))) if wanted else []
+    return {(word.claim_id, word.seen.origin.source): word.seen for word in words}
+
+
+def events_on(lines: Collection[UUID]) -> dict[UUID, list[Event]]:
+    events: dict[UUID, list[Event]] = defaultdict(list)
+    verdicts = list(
+        Decision.objects.filter(claim__line__any=lines, kind="verdict").values_list(
+            "claim__line", "request_id", "effects"
+        )
+    )
+    undone = undone_among([request for _, request, _ in verdicts if request])
+    for line, request, effects in verdicts:
+        events[line] += [] if request in undone else [VERDICT.validate_python(effects["verdict"])]
+    retirements = Retirement.objects.filter(claim__line__any=lines).exclude(source="")
+    columns = "claim__line", "said_at", "at", "claim__value_key", "claim__is_reachable", "source", "was_misread"
+    for line, said_at, arrived_at, *rest in retirements.values_list(*columns):
+        events[line].append(Leaving(Moment(said_at, arrived_at, 0), *rest))
+    for proposal in Proposal.objects.filter(id__any=lines):
+        if proposal.status == Proposal.Status.PROPOSED:
+            events[proposal.id].append(Volatile(MOMENT.validate_python(proposal.moment)))
+    return events
+
+
+def undone_among(requests: Collection[UUID]) -> set[UUID | None]:
+    undoings = Decision.objects.filter(undoes__isnull=False, undoes__any=requests)
+    return set(undoings.values_list("undoes", flat=True)) if requests else set()
+
+
+def clone(claim: Claim) -> Claim:
+    """For another stretch of the same value, or the same value on another line."""
+    twin = copy(claim)
+    twin.id, twin.replaced_by, twin.course = uuid4(), None, replace(claim.course, neighbour=None)
+    return twin
+
+
+def _words(sql: str, params: list[object]) -> list[Word]:
+    words = []
+    for own_id, claim_id, stored, apart_since, is_new_passage in fetch(sql, params):
+        seen = SightingField.adapter.validate_json(stored)
+        words.append(
+            Word(own_id, claim_id, replace(seen, apart_since=apart_since) if apart_since else seen, is_new_passage)
+        )
+    return words

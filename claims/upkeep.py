@@ -1,0 +1,102 @@
+"""What time and use do to claims: aging, the reset on successful use, and the lapse of a release."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from datetime import datetime, timedelta
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from claims.book import Book, books_of
+from claims.models import Claim, Decision, Line, Offer
+from claims.rules.admission import RUNS_UNTIL_LAPSE
+from claims.rules.echoes import values_used_in
+from claims.rules.evidence import ending_of
+from claims.rules.settlement import fresh_at
+from claims.rules.states import Standing
+from hyperstruck import jobs
+from hyperstruck.purposes import Purpose
+from hyperstruck.rows import insert, lock_agent
+from hyperstruck.scope import Scope, scoped
+
+_LINES_AT_A_TIME = 2000
+_WORTH_A_WRITE = timedelta(days=1)
+
+
+def due_lines(scope: Scope, now: datetime) -> QuerySet[Line]:
+    return Line.objects.filter(agent_id=scope.agent_id, settle_at__lte=now)
+
+
+def settle_due_lines(*, scope: Scope, **_: Any) -> None:
+    """The job that settles lines whose time has come. A claim can age, and an aged support can lose the lead."""
+    lock_agent(scope.agent_id)
+    now = timezone.now()
+    with scoped(replace(scope, purpose=Purpose.CURATE)):
+        due = list(due_lines(scope, now).only("line", "end_user").order_by("settle_at")[:_LINES_AT_A_TIME])
+    for book, lines in books_of(scope, due, now):
+        book.load([line.line for line in lines])
+        book.save()
+    if len(due) == _LINES_AT_A_TIME:
+        jobs.request(scope, "supersession")
+
+
+def offered_to(run_id: UUID) -> tuple[set[UUID], set[UUID]]:
+    """The claims and the entities that a run was told of."""
+    offers = list(Offer.objects.filter(run_id=run_id).values_list("claim_ids", "entity_ids"))
+    return {each for ids, _ in offers for each in ids}, {each for _, ids in offers for each in ids}
+
+
+def released_claims(scope: Scope) -> QuerySet[Claim]:
+    """Those that rest on a person's say-so."""
+    return Claim.objects.filter(agent_id=scope.agent_id, released_at__isnull=False, ended_at=None)
+
+
+def note_use(scope: Scope, claim_ids: Collection[UUID], work: object, at: datetime, now: datetime) -> None:
+    """A successful run that used a value that it was offered resets its clock, and corroborates nothing."""
+    offered = Claim.objects.filter(id__any=claim_ids, standing=Standing.IN_USE.value, is_reading=False, ended_at=None)
+    stale = [claim for claim in offered if at - fresh_at(claim) >= _WORTH_A_WRITE]
+    if not (used := values_used_in(work, stale) if stale else []):
+        return
+    lock_agent(scope.agent_id)
+    for book, claims in books_of(scope, Claim.objects.filter(id__any=[claim.id for claim in used]), now):
+        for claim in (each for each in claims if each.standing == Standing.IN_USE):
+            claim.course = replace(claim.course, refreshed_at=at)
+            book.touch(claim)
+        book.load(list(book.lines))
+        book.save()
+
+
+def note_work(scope: Scope, run_id: UUID, entity_ids: Collection[UUID], arrived_at: datetime, now: datetime) -> None:
+    """A release lapses once enough runs have worked with its entity and nothing has borne it out. Nobody is told."""
+    lock_agent(scope.agent_id)
+    released = released_claims(scope).filter(entity__any=entity_ids, released_at__lte=arrived_at)
+    for book, claims in books_of(scope, released, now):
+        for claim in claims:
+            book.touch(claim)
+        book.load(list(book.lines))
+        lapsed = [claim for claim in claims if _counts_down(book, claim, run_id)]
+        for claim in lapsed:
+            book.stand(claim, Standing.LAPSED)
+        book.save()
+        insert([Decision(kind="lapse", claim_id=claim.id, at=now, **book.scope.owner) for claim in lapsed])
+        for claim in book.revived:
+            claim.course = replace(claim.course, doubted_at=now)
+            book.touch(claim)
+        if book.revived:
+            book.save()
+
+
+def _counts_down(book: Book, claim: Claim, run_id: UUID) -> bool:
+    """Returns whether this run was its last."""
+    same = [c for c in book.lines[claim.line] if c.value_key == claim.value_key and not ending_of(c)]
+    # What an outsider says bears out only another outsider.
+    peers = [
+        c for c in same if c is claim or (c.standing in (Standing.IN_USE, Standing.RELEASED) and claim.is_reachable)
+    ]
+    if len({backing.source for each in peers for backing in each.backings if backing.independent_from}) > 1:
+        claim.released_at = None
+        return False
+    claim.course = replace(claim.course, runs=tuple({*claim.course.runs, run_id}))
+    return len(claim.course.runs) >= RUNS_UNTIL_LAPSE
