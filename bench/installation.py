@@ -119,10 +119,10 @@ class Client:
             time.sleep(0.02)
         return document
 
-    def wait_for(self, run_id: str, seconds: float = 1800) -> Any:
+    def wait_for(self, run_id: str, seconds: float = 1800, pause: float = 0.05) -> Any:
         deadline = time.monotonic() + seconds
         while (status := self.ask(f"/learning-runs/{quote(run_id)}/status"))["state"] != "finished":
             if status["state"] == "failed" or time.monotonic() > deadline:
                 raise RuntimeError(f"The run did not finish: {status}")
-            time.sleep(0.05)
+            time.sleep(pause)
         return status

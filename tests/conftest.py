@@ -18,6 +18,8 @@ from hyperstruck.models import Role
 from tests.people import AgentKey, Member, new_organization
 from tests.steps import TODAY
 
+pytest_plugins = ["tests.described"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
 settings.load_profile("seeded")
 

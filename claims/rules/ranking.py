@@ -1,5 +1,6 @@
 """When values differ: which leads, and whether they are in conflict. The first row that fits decides."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -16,7 +17,8 @@ from claims.rules.evidence import (
     last_sighting,
 )
 from claims.rules.states import Bearing, ConflictKind, Listing
-from claims.rules.values import are_comparable
+from claims.rules.times import clock_of
+from claims.rules.values import are_comparable, time_of_day
 
 USUAL_AGE, READING_AGE = timedelta(days=90), timedelta(days=1)
 _MOST_COMPARED = 20
@@ -78,16 +80,16 @@ def _among_rivals(live: Sequence[Evidence], nature: Nature, now: datetime) -> Ra
         return Ranking(newest_first)
     if nature.is_reading:
         return Ranking(newest_first, ConflictKind.READERS_DISAGREE if _are_at_once(newest_first) else None)
-    strength = {claim.id: _strength(claim, nature, now) for claim in live}
+    strength = _strengths(live, nature, now)
     newcomer = live[-1]
     has_out_earned = all(strength[newcomer.id] > strength[claim.id] for claim in live[:-1])
     if not has_out_earned and any(_cannot_be_weighed(*pair) for pair in combinations(live[-_MOST_COMPARED:], 2)):
         return Ranking(newest_first, ConflictKind.TWO_VALUES_ONE_KEY)
-    if not (established := [claim for claim in live if claim.course.established_at]):
+    if not (established := [claim for claim in live if claim.course.established_at or strength[claim.id] >= 2]):
         return Ranking(newest_first, ConflictKind.READERS_DISAGREE if _are_at_once(newest_first) else None)
 
     # A rival needs strictly more independent sources, so a tie goes to the value that was established first.
-    leader = min(established, key=lambda claim: (-strength[claim.id], claim.course.established_at))
+    leader = min(established, key=lambda claim: (-strength[claim.id], claim.course.established_at or _latest(claim)))
     strongest = max(newest_first, key=lambda claim: strength[claim.id])
     leader = strongest if strength[strongest.id] > strength[leader.id] else leader
     rivals = [claim for claim in newest_first if claim is not leader]
@@ -120,11 +122,20 @@ def _are_at_once(newest_first: Sequence[Evidence]) -> bool:
     return _latest(newest_first[0]) == _latest(newest_first[1])
 
 
-def _strength(claim: Evidence, nature: Nature, now: datetime) -> float:
-    """An aged support counts half, except that nothing out-earns a protected value, not even time."""
-    independent = [backing for backing in behind(claim) if backing.independent_from]
-    aged = [b for b in independent if not nature.is_protected and now - b.last.moment.at >= nature.ages_after]
-    return len(independent) - len(aged) / 2
+def _strengths(live: Sequence[Evidence], nature: Nature, now: datetime) -> dict[object, float]:
+    """Each claim's independent sources. One that gives a time with its day also stands behind the bare time."""
+
+    def strength(claim: Evidence) -> float:
+        # An aged support counts half, except that nothing out-earns a protected value, not even time.
+        independent = [backing for backing in behind(claim) if backing.independent_from]
+        aged = [b for b in independent if not nature.is_protected and now - b.last.moment.at >= nature.ages_after]
+        return len(independent) - len(aged) / 2
+
+    own, at_times = {claim.id: strength(claim) for claim in live}, defaultdict[str | None, float](float)
+    for claim in live:
+        at_times[time_of_day(claim.value)] += own[claim.id]
+    bare = {c.id: clock for c in live if c.value["type"] == "time" and (clock := clock_of(c.value["text"]))}
+    return own | {each: at_times[clock] for each, clock in bare.items()}
 
 
 def _cannot_be_weighed(one: Evidence, other: Evidence) -> bool:

@@ -27,6 +27,10 @@ _CLOCK = re.compile(
 _TWELVE = re.compile(r"(?:12(?:[:.]00)? ?)?(?:(noon|midday)|midnight)", re.IGNORECASE)
 _BETWEEN_DAY_AND_CLOCK = re.compile(r",? (?:(?:at|on|@|-) )?", re.IGNORECASE)
 _LONGEST_DAY_AND_CLOCK = 60
+_CLOCK_WITHIN = re.compile(r"(?<![\d:])\d\d?:\d\d(?::\d\d)?(?: ?[ap]\.?m\b\.?|[ap](?-i:(?![a-z])))?", re.IGNORECASE)
+_ONLY_A_DAY = re.compile(
+    rf"(?i)(?:[\d\s/,.-]|\([^()]*\)|\b(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|on|at)\b|{_MONTH})*"
+)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -69,6 +73,13 @@ def day_and_clock_of(text: str) -> str | None:
             if (clock := clock_of(clock_part)) and "midnight" not in text.lower() and (day := day_of(day_part)):
                 return f"{day}T{clock}"
     return None
+
+
+def clock_in(text: str) -> str | None:
+    """The time of day, if nothing else is there but its day or a remark in brackets."""
+    if len(text) > _LONGEST_DAY_AND_CLOCK or not (found := _CLOCK_WITHIN.search(text)):
+        return clock_of(text)
+    return clock_of(found[0]) if _ONLY_A_DAY.fullmatch(f"{text[: found.start()]} {text[found.end() :]}") else None
 
 
 def clock_of(text: str) -> str | None:

@@ -76,6 +76,11 @@ def absent(text: str, *, of: Value | None = None) -> Value:
     return Value({"type": "none", "text": text}, f"none:{of.key if of else ''}")
 
 
+def time_of_day(shown: dict[str, Any]) -> str | None:
+    """Equal for "7:10 am", "7:10am on 1 Dec" and "7:10 am (estimated)", which differ as values and yet agree."""
+    return times.clock_in(" ".join(shown["text"].split())) if shown["type"] in ("time", "text") else None
+
+
 def are_comparable(one: dict[str, Any], other: dict[str, Any]) -> bool:
     """Of two values as shown. "4" and "4 sites" may or may not agree, and so may "2 weeks" and "14 days"."""
     types = {one["type"], other["type"]}

@@ -13,13 +13,15 @@ from pydantic import BaseModel, Field
 Json = dict[str, Any]
 
 CONVENTIONS = """\
-Send an API key as `Authorization: Bearer hsk_...`. A signed-in person sends the session cookie instead, and with a \
-write the CSRF token in `X-CSRFToken`. Every route is served both bare and under `/v1`.
+Send `Authorization: Bearer hsk_...` with an API key. A signed-in person sends the session cookie instead, and with \
+a POST or PUT the CSRF token in `X-CSRFToken`. Every route is served both bare and under `/v1`.
+
+`user_id` names an end user. What is learned with one is shown only under the same `user_id`, and to curators.
 
 Times are RFC 3339, with an offset. A list is paged by `limit` and `cursor`; the reply's `cursor` or `next_cursor` is \
 null on the last page. In a reply, an absent field is the same as null, and an absent flag is false.
 
-A write that takes a `request_id` can be repeated: it writes nothing more and returns the same ids. Send a line's \
+A decision that takes a `request_id` can be repeated: it writes nothing more and returns the same ids. Send a line's \
 `revision` with it to be refused if the line has changed since you saw it."""
 _REVEAL = {
     "in": "query",

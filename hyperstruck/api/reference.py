@@ -60,7 +60,7 @@ def _route(operation: Json, shapes: Json) -> Json:
         schema = each["schema"] | {"description": each.get("description", "")}
         tables[each["in"].title()].append(_field(each["name"], schema, each.get("required", False)))
     for media_type, body in _bodies(operation).items():
-        schema = shapes.get(_name_in(body), body)
+        schema = shapes.get(_name_in(body)) or body
         tables[f"Body, as {media_type}"] = list(_fields(schema)) or [_field("(the whole body)", schema, True)]
     replies = operation["responses"]
     return {

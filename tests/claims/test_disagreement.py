@@ -220,3 +220,9 @@ def test_what_the_agent_concluded_is_reported_to_curators_and_changes_nothing_fo
     line = curator.line("export limit")
     assert (line["state"], line["current"], line["beside"][0]["is_reported"]) == ("reported", None, True)
     assert (agent.claims(detail="full"), agent.resolve(ASHGROVE), curator.queue()) == (*before, [])
+
+
+def test_a_time_with_its_day_stands_behind_the_bare_time_and_is_still_another_value(agent):
+    said = ["7:30 pm", "7:30pm", "7:10 p.m.", "7:10pm on 1 Dec", "19:10 (estimated)", "not before 7:30 pm"]
+    agent.run(*(source(f"site {number}")({"departure": time}) for number, time in enumerate(said)))
+    assert (agent.bind("departure"), len(values(agent.line("departure", detail="cited")))) == ("7:10 p.m.", 5)

@@ -33,7 +33,7 @@ class Said:
     backings: list = field(default_factory=list)
     course: Course = field(default_factory=Course)
     replaced_by: UUID | None = None
-    value: dict = field(default_factory=lambda: {"type": "text"})
+    value: dict = field(default_factory=lambda: {"type": "text", "text": ""})
     id: UUID = field(default_factory=uuid4)
 
 

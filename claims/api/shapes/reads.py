@@ -57,7 +57,7 @@ class Dossier(BaseModel):
 
 
 class Attribute(LineAttribute):
-    consequential: bool = Field(description="A change to it is held.")
+    consequential: bool = Field(description="A change on one source's word is held.")
     is_many_valued: bool
     is_unfiled: bool
     ages_after_days: int

@@ -3,6 +3,7 @@
 from typing import Any
 
 from claims.api.upload_request import Headers, Metadata
+from claims.rules.reach import CHANNELS
 
 _FILE = {"type": "string", "format": "binary"}
 _HEADERS = {
@@ -15,14 +16,17 @@ _HEADERS = {
 
 def described_upload() -> dict[str, Any]:
     headers = Headers.model_json_schema()
-    fields = headers["properties"] | {"x-document-relation": headers["$defs"]["Relation"] | {"default": "amends"}}
+    metadata, channel = Metadata.model_json_schema(), {"type": "string", "enum": sorted(CHANNELS)}
+    metadata["properties"]["channel"] = channel
+    relation = headers["$defs"]["Relation"] | {"default": "amends"}
+    fields = headers["properties"] | {"x-document-relation": relation, "x-document-channel": channel}
     parameters = [
         {"in": "header", "name": name.title(), "schema": schema, "description": _HEADERS.get(name, "")}
         for name, schema in fields.items()
     ]
     expected = "The version that this one follows. If the document has moved on, the answer is 409."
     parameters.append({"in": "header", "name": "If-Match", "schema": {"type": "string"}, "description": expected})
-    parts = {"content": _FILE, "metadata": Metadata.model_json_schema()}
+    parts = {"content": _FILE, "metadata": metadata}
     bodies = {
         "application/octet-stream": {"schema": _FILE},
         "multipart/form-data": {

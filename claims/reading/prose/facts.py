@@ -8,6 +8,7 @@ from claims.reading.prose.nouns import ANYONE
 from claims.reading.prose.objects import LIMITING
 from claims.reading.prose.phrases import Phrase
 from claims.reading.prose.words import AMOUNTS, TIMES, Kind, Word, text_of
+from claims.rules.guards import family_of
 from claims.rules.states import Mode
 from claims.rules.words import COMMON
 from documents.wording import phrase_of, vocabulary
@@ -117,7 +118,7 @@ def fact_of(phrase: Phrase, values: list[Word]) -> Fact:
     """The phrase names the attribute. "Collections are on Mondays" needs a word more, to name the collection day."""
     value, wording = values[0], phrase.text
     if value.kind == Kind.TERMS or (value.kind == Kind.DURATION and wording.lower() == "terms"):
-        wording = wording if attribute_of(wording) == "payment terms" else "payment terms"
+        wording = wording if family_of(attribute_of(wording), {}) == "payment terms" else "payment terms"
     elif value.kind == Kind.ADDRESS and phrase.head in _PLACES:
         wording = f"{wording} address"
     elif phrase.head in _SOLD and (value.kind == Kind.MONEY or value.text == "free"):
