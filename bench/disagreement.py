@@ -47,7 +47,7 @@ def score_flights(installation: Installation, folder: Path, orders: int) -> None
     shuffles = {f"shuffle {seed}": Random(seed).sample(in_file, len(in_file)) for seed in range(orders)}
     print(f"{'Order':14}{'Leads':>8}{'Majority':>10}{'Conflicting':>13}")
     for name, order in ({"as filed": in_file, "reversed": in_file[::-1]} | shuffles).items():
-        client, votes = installation.client(name), defaultdict(Counter[str])
+        client, votes = installation.client(name), defaultdict[tuple[str, str], Counter[str]](Counter)
         for at in range(0, len(order), 50):
             report(client, str(at), [step(source, flight, record) for (source, flight), record in order[at : at + 50]])
         client.wait_for(str(at))
@@ -80,7 +80,11 @@ def score_names(installation: Installation, folder: Path) -> None:
 
 def time_a_line(installation: Installation) -> None:
     """From the request until the run is finished, for one more observation on a line that has few or many."""
-    words = {"a repeat": ("crm", "A", None), "a new source": (None, "A", None), "a change": ("wms", None, None)}
+    words: dict[str, tuple[str | None, ...]] = {
+        "a repeat": ("crm", "A", None),
+        "a new source": (None, "A", None),
+        "a change": ("wms", None, None),
+    }
     words |= {
         "an old repeat": ("crm", "A", "2020-06-01T00:00:00Z"),
         "a change dated before all": (None, None, "2019-01-01T00:00:00Z"),

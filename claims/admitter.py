@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from itertools import product
 from typing import Any
 from uuid import UUID
 
@@ -12,7 +13,7 @@ from claims.directory import Directory
 from claims.models import Attribute, Claim, Entity
 from claims.models.evidence import ENDED_ALONE
 from claims.rules.evidence import Sighting, behind
-from claims.rules.guards import InUse, family_of
+from claims.rules.guards import InUse, families_of
 from claims.rules.states import Force, Guard, Standing
 from claims.rules.timeline import Timeline
 from hyperstruck.scope import Scope
@@ -26,7 +27,7 @@ class Admitter:
     def __init__(self, scope: Scope, directory: Directory) -> None:
         self._scope, self._directory = scope, directory
         self._families: dict[tuple[UUID | None, str], dict[UUID, Claim]] = defaultdict(dict)
-        self._before_step: dict[tuple[UUID, str, int], InUse] = {}
+        self._before_step: dict[tuple[UUID, frozenset[str], int], InUse] = {}
 
     def load(self, entities: Collection[Entity], attributes: Collection[str], loaded: Iterable[Claim]) -> None:
         if not entities:
@@ -41,28 +42,28 @@ class Admitter:
             self.note(claim)
 
     def note(self, claim: Claim) -> None:
-        self._families[claim.entity_id, family_of(claim.attribute, claim.qualifiers)][claim.id] = claim
+        for family in families_of(claim.attribute, claim.qualifiers):
+            self._families[claim.entity_id, family][claim.id] = claim
 
-    def before(self, entity: Entity, family: str, step: int) -> InUse:
+    def before(self, entity: Entity, families: frozenset[str], step: int) -> InUse:
         """Asked before each of a step's claims is entered, and answered as it stood at the first."""
-        if (entity.id, family, step) not in self._before_step:
-            claims = [c for twin in self._directory.twins_of(entity) for c in self._families[twin, family].values()]
-            self._before_step[entity.id, family, step] = InUse(
-                c for c in claims if c.standing == Standing.IN_USE and c.backings
-            )
-        return self._before_step[entity.id, family, step]
+        if (key := (entity.id, families, step)) not in self._before_step:
+            owners = product(self._directory.twins_of(entity), families)
+            claims = (claim for owner in owners for claim in self._families[owner].values())
+            self._before_step[key] = InUse(c for c in claims if c.standing == Standing.IN_USE and c.backings)
+        return self._before_step[key]
 
 
-def force_of(seen: Sighting, claim: Claim, guard: Guard, in_use: InUse | None, timeline: Timeline[Any]) -> Sighting:
+def force_of(seen: Sighting, claim: Claim, guard: Guard, timeline: Timeline[Any]) -> Sighting:
     """On a guarded line, a word that needed no admitting must not be a way to move the lead."""
     if claim.standing == Standing.WAITING:  # even once it is let in, only the verdict ends the old value
         return replace(seen, force=Force.QUIET)
     if guard == Guard.NONE or claim.standing != Standing.IN_USE:
         return seen
     if not claim.backings:
-        return replace(seen, replaces="") if in_use and timeline.answers() else seen
+        return replace(seen, replaces="") if any(timeline.answers()) else seen
     adds_a_source = not seen.is_echo and seen.origin.source not in {backing.source for backing in behind(claim)}
-    is_harmless = guard == Guard.CONSEQUENTIAL and (adds_a_source or timeline.answers() == [claim])
+    is_harmless = guard == Guard.CONSEQUENTIAL and (adds_a_source or all(each is claim for each in timeline.answers()))
     return seen if is_harmless else replace(seen, force=Force.NONE)
 
 

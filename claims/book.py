@@ -19,7 +19,7 @@ from claims.rules.evidence import BEGINNING, Moment, ending_of, first_moment
 from claims.rules.guards import qualifier_keys
 from claims.rules.names import Mention
 from claims.rules.replay import can_rewind, replay
-from claims.rules.states import Standing
+from claims.rules.states import LET_IN, Standing
 from claims.rules.timeline import Timeline
 from claims.supports import Supports, move_supports
 from hyperstruck.ids import derived_id
@@ -86,9 +86,9 @@ class Book:
 
     def stand(self, claim: Claim, standing: Standing) -> None:
         """Its words now count differently, so the line is heard again from the first of them."""
-        is_let_in = standing in (Standing.IN_USE, Standing.RELEASED)
+        was_let_in = claim.course.admitted_at if standing in (Standing.REJECTED, Standing.LAPSED) else None
         claim.standing, claim.released_at = standing, None
-        claim.course = replace(claim.course, admitted_at=self.now if is_let_in else None, runs=())
+        claim.course = replace(claim.course, admitted_at=self.now if standing in LET_IN else was_let_in, runs=())
         self.touch(claim)
         self.replay_from(claim.line, first_moment(claim.backings))
 

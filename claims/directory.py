@@ -84,13 +84,15 @@ class Directory:
         self._learned[mention, trusted, source] = entity
         return entity
 
-    def save(self) -> bool:
+    def save(self, now: datetime) -> bool:
         """Returns whether any name is new."""
         if self._adopted:
             Term.objects.filter(agent_id=self._scope.agent_id, entity__any=self._adopted, is_reachable=True).delete()
         insert(
             self._changed.values(), update=("kind", "name", "told_apart_by", "named_at", "is_reachable", "is_compared")
         )
+        for term in self._new_terms:
+            term.added_at = now
         insert(self._new_terms)
         return not all(entity.is_compared for entity in self._changed.values())
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from uuid import UUID
 
 from claims.book import Book, line_id_of
@@ -10,7 +11,7 @@ from claims.directory import Directory
 from claims.filing import Splits
 from claims.models import Entity
 from claims.observations import Observation
-from claims.precedents import attributes_of, reference_material_on
+from claims.precedents import attributes_of, protected_attributes, reference_material_on
 from claims.rules.echoes import could_be_from
 from claims.rules.guards import starting_guard, stricter
 from claims.rules.homes import Homes
@@ -82,18 +83,22 @@ class Clerk:
 
     def _find_homes(self) -> None:
         """A new wording might be an attribute that its entity already has. Two fields of one record never are."""
+        # A wording that another entity already has is no way round this one's protection.
+        near_protected = cache(Homes(protected_attributes(self._book.scope.agent_id)).likely_for)
         new = [
             (entry, entry.entity.id)
             for entry in self.entries
-            if entry.entity and not self._attributes.known(entry.attribute) and not entry.seen.is_inferred
+            if entry.entity and not entry.seen.is_inferred
+            if not self._attributes.known(entry.attribute) or near_protected(entry.attribute)
             if self._guard_of(entry.attribute, entry.qualifiers) == Guard.NONE
         ]
         had = attributes_of({entity_id for _, entity_id in new}) if new else {}
         together = defaultdict(set)
         for entry in (each for each in self.entries if each.entity and had):
             together[entry.seen.sighting.document_id, entry.entity].add(entry.attribute)
+        has = {entity_id: set(names) for entity_id, names in had.items()}
         homes = {entity_id: Homes(names) for entity_id, names in had.items()}
-        for entry, entity_id in (each for each in new if each[1] in homes):
+        for entry, entity_id in (each for each in new if each[1] in homes and each[0].attribute not in has[each[1]]):
             beside = together[entry.seen.sighting.document_id, entry.entity]
             entry.homes = [name for name in homes[entity_id].likely_for(entry.attribute) if name not in beside]
         self._attributes.load(name for entry, _ in new for name in entry.homes)

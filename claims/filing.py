@@ -16,7 +16,7 @@ from claims.models import Claim, Entity, Proposal, Support
 from claims.rules.evidence import Sighting
 from claims.rules.free_text import is_free_text
 from claims.rules.replay import Word
-from claims.rules.states import PROTECTING, Standing
+from claims.rules.states import LET_IN, PROTECTING, Standing
 from claims.supports import move_supports
 from documents import blobs
 from documents.models import Document
@@ -102,7 +102,7 @@ def survivor_of(entity_id: UUID) -> UUID:
 
 
 def _move(book: Book, claim: Claim, address: Address) -> None:
-    is_confirmed = claim.route and claim.standing in (Standing.IN_USE, Standing.RELEASED) and not claim.ended_at
+    is_confirmed = claim.route and claim.standing in LET_IN and not claim.ended_at
     if is_confirmed and claim.entity_id != address.entity_id:
         claim.standing = Standing.WAITING  # it was confirmed for another payee
     claim.attribute, claim.qualifiers = address.attribute, dict(address.qualifiers)

@@ -6,9 +6,10 @@ from copy import copy
 from dataclasses import replace
 from uuid import UUID, uuid4
 
+from django.db.models import OuterRef, Subquery
 from pydantic import TypeAdapter
 
-from claims.models import Claim, Decision, Proposal, Retirement
+from claims.models import Claim, Decision, Proposal, Retirement, Support
 from claims.models.evidence import SightingField
 from claims.rules.evidence import Moment, Sighting, Verdict
 from claims.rules.replay import Event, Leaving, Volatile, Word
@@ -54,14 +55,14 @@ def last_words_before(claims: Iterable[Claim], cuts: Mapping[UUID, Moment]) -> d
 
 def events_on(lines: Collection[UUID]) -> dict[UUID, list[Event]]:
     events: dict[UUID, list[Event]] = defaultdict(list)
-    verdicts = list(
-        Decision.objects.filter(claim__line__any=lines, kind="verdict").values_list(
-            "claim__line", "request_id", "effects"
-        )
-    )
-    undone = undone_among([request for _, request, _ in verdicts if request])
-    for line, request, effects in verdicts:
-        events[line] += [] if request in undone else [VERDICT.validate_python(effects["verdict"])]
+    side = Support.objects.filter(claim=OuterRef("claim")).order_by("said_at").values("apart_since")[:1]
+    decisions = Decision.objects.filter(claim__line__any=lines, kind="verdict").annotate(side=Subquery(side))
+    verdicts = list(decisions.values_list("claim__line", "request_id", "effects", "side"))
+    undone = undone_among([request for _, request, _, _ in verdicts if request])
+    for line, effects, apart_since in ((each[0], *each[2:]) for each in verdicts if each[1] not in undone):
+        verdict = VERDICT.validate_python(effects["verdict"])
+        is_older = apart_since and verdict.moment.arrived_at < apart_since
+        events[line].append(replace(verdict, apart_since=apart_since) if is_older else verdict)
     retirements = Retirement.objects.filter(claim__line__any=lines).exclude(source="")
     columns = "claim__line", "said_at", "at", "claim__value_key", "claim__is_reachable", "source", "was_misread"
     for line, said_at, arrived_at, *rest in retirements.values_list(*columns):

@@ -13,8 +13,8 @@ from claims.observations import Observation, Spot
 from claims.questions import ask_about_neighbours, propose_splits
 from claims.rules.admission import admit
 from claims.rules.evidence import Course, Sighting, behind
-from claims.rules.guards import account_number_in, family_of
-from claims.rules.states import Cause, Listing, Standing
+from claims.rules.guards import account_number_in, families_of
+from claims.rules.states import LET_IN, PROTECTING, Cause, Listing, Standing
 from claims.supports import AsSaid, Supports
 from documents.masking import ending_of
 from hyperstruck import jobs
@@ -33,6 +33,7 @@ class Ledger:
         self._supports = Supports(scope, run_id, delivered_by)
         self._decisions: list[Decision] = []
         self._turned: dict[UUID, Claim] = {}
+        self._looks_up = False
 
     def record(self, observations: Sequence[Observation], *, still_says: StillSays | None = None) -> list[Claim]:
         """Returns the claims that were written or corroborated.
@@ -53,7 +54,7 @@ class Ledger:
         claims = {claim.id: claim for claim in map(self._enter, entries)}
         ask_about_neighbours(self._book, claims.values())
 
-        if self._directory.save():
+        if self._directory.save(self._now):
             jobs.request(self._scope, "likeness")
         self._book.save(self._supports)
         insert(self._decisions)
@@ -88,16 +89,22 @@ class Ledger:
                 own = next((backing.last for backing in behind(claim) if backing.last.voice == voice), None)
                 if own and (spot := still_says(claim.id)):
                     again = replace(own, moment=new.moment, document_id=new.document_id, citation=spot.citation)
-                    self._hear(claim, replace(again, replaces="", is_bare_change=False), spot, entry.as_said, True)
+                    again = replace(again, replaces="", is_bare_change=False)
+                    again = force_of(again, claim, entry.guard, self._book.timeline(line, entry.attribute))
+                    self._hear(claim, again, spot, entry.as_said, is_carried=True)
 
     def _enter(self, entry: Entry) -> Claim:
         observed, read, seen = entry.seen, entry.seen.candidate, entry.seen.sighting
         in_use, timeline = None, self._book.timeline(entry.line, entry.attribute)
         if entry.entity and entry.guard in GUARDS_A_VALUE and not observed.is_inferred:
-            in_use = self._admitter.before(entry.entity, family_of(entry.attribute, entry.qualifiers), seen.moment.step)
+            in_use = self._admitter.before(
+                entry.entity, families_of(entry.attribute, entry.qualifiers), seen.moment.step
+            )
 
-        claim: Claim | None = timeline.continued(entry.value_key, observed.is_reachable, seen)
-        if not claim:
+        # A protected value ends when a person clicks, so a word dated before that is no mere repeat.
+        only_live = entry.guard in PROTECTING
+        claim: Claim | None = timeline.continued(entry.value_key, observed.is_reachable, seen, only_live=only_live)
+        if not claim or (observed.is_approved and claim.standing != Standing.IN_USE):
             claim = self._new_claim(entry)
             changes = bool(
                 in_use and in_use.is_changed_by(claim, entry.guard, source=seen.origin.source, moment=seen.moment)
@@ -106,7 +113,7 @@ class Ledger:
             if in_use:
                 self._admitter.note(claim)
         if not observed.is_approved:
-            seen = force_of(seen, claim, entry.guard, in_use, timeline)
+            seen = force_of(seen, claim, entry.guard, timeline)
         if claim.standing == Standing.IN_USE and not seen.bearing and timeline.is_a_turn(claim, seen):
             self._turned[claim.line] = claim
         self._hear(claim, seen, observed.spot, entry.as_said)
@@ -115,7 +122,7 @@ class Ledger:
 
         if (claim.standing, claim.cause) == (Standing.HELD, Cause.CONSEQUENTIAL):
             self._corroborate(entry, claim)
-        if claim.standing in (Standing.IN_USE, Standing.RELEASED):
+        if claim.standing in LET_IN:
             self._book.attributes.file(claim, entry.homes if claim.standing == Standing.IN_USE else ())
         if claim.standing == Standing.IN_USE and read.related:
             claim.related_id = self._directory.learn(read.related, seen.origin.source, seen.moment.at).id
@@ -140,7 +147,7 @@ class Ledger:
             kind = Decision.Kind.CORROBORATION.value
             self._decisions.append(Decision(kind=kind, claim_id=claim.id, at=self._now, **self._scope.owner))
 
-    def _hear(self, claim: Claim, seen: Sighting, spot: Spot, as_said: AsSaid, is_carried: bool = False) -> None:
+    def _hear(self, claim: Claim, seen: Sighting, spot: Spot, as_said: AsSaid, *, is_carried: bool = False) -> None:
         timeline = self._book.timeline(claim.line, claim.attribute)
         if not timeline.in_order(claim, seen):
             self._book.replay_from(claim.line, seen.moment)

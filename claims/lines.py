@@ -13,7 +13,7 @@ from claims.rules.states import PROTECTING, ConflictKind, LineState, Mode, Stand
 from claims.rules.times import spoken_date
 from claims.rules.values import written
 from claims.rules.words import search_words
-from claims.statements import Json, attribute_of, notice_of, shown_value, statement_of, with_sources
+from claims.statements import Json, attribute_of, is_masked, notice_of, shown_value, statement_of, with_sources
 from hyperstruck.ids import digest
 from hyperstruck.purposes import Purpose
 from hyperstruck.rows import fetch, insert
@@ -107,7 +107,11 @@ def _columns(claims: Sequence[Claim], attribute: Attribute, settled: Settlement,
         "value_words": search_words(" ".join(written(shown_value(c, is_protected)) for c in searchable))[
             :_MOST_VALUE_WORDS
         ],
-        "related": list(dict.fromkeys(claim.related_id for claim in readable if claim.related_id)),
+        "related": list(
+            dict.fromkeys(
+                claim.related_id for claim in readable if claim.related_id and not is_masked(claim, is_protected)
+            )
+        ),
         "outline": digest(
             settled.state, settled.conflict, bool(settled.verdict), [(claim.id, place) for claim, place in shown]
         )[:16],

@@ -31,6 +31,11 @@ def route_numbers_ending(
     return [number for (number,) in rows]
 
 
+def protected_attributes(agent_id: UUID) -> list[str]:
+    rows = fetch("SELECT name FROM claims_attribute WHERE agent_id = %s AND guard = 'protected'", [agent_id])
+    return [name for (name,) in rows]
+
+
 def attributes_of(entity_ids: Collection[UUID]) -> dict[UUID, list[str]]:
     """Those that an agent is told of, so that nothing held or reachable has a say."""
     names = defaultdict(list)

@@ -71,6 +71,8 @@ def _proposal(book: Book, claim: Claim, words: list[tuple[str, Sighting]]) -> Pr
     if not is_one_at_a_time or not (span := third_reversal([value for value, _ in words])):
         return None
     splits, flips = Splits(book), words[span[0] : span[1] + 1]
+    if len({(value, seen.origin.source) for value, seen in flips}) > 2:
+        return None  # sources that agree establish a value, and then the lead does not flip
     return Proposal(
         id=claim.line,
         entity_id=claim.entity_id,

@@ -82,7 +82,7 @@ def statement_of(claim: Claim, place: Place, is_protected: bool, *, needs_verifi
         "bearing": seen.bearing.value,
         "mode": seen.mode,
         "due_at": claim.due_at,
-        "related": claim.related_id,
+        "related": None if is_masked(claim, is_protected) else claim.related_id,
         "is_reachable": claim.is_reachable,
         "is_personal": claim.is_personal,
         "is_held": claim.standing in (Standing.HELD, Standing.WAITING, Standing.REJECTED, Standing.LAPSED),

@@ -15,7 +15,7 @@ from claims.rules.admission import RUNS_UNTIL_LAPSE
 from claims.rules.echoes import values_used_in
 from claims.rules.evidence import ending_of
 from claims.rules.settlement import fresh_at
-from claims.rules.states import Standing
+from claims.rules.states import LET_IN, Guard, Standing
 from hyperstruck import jobs
 from hyperstruck.purposes import Purpose
 from hyperstruck.rows import insert, lock_agent
@@ -81,20 +81,27 @@ def note_work(scope: Scope, run_id: UUID, entity_ids: Collection[UUID], arrived_
             book.stand(claim, Standing.LAPSED)
         book.save()
         insert([Decision(kind="lapse", claim_id=claim.id, at=now, **book.scope.owner) for claim in lapsed])
-        for claim in book.revived:
-            claim.course = replace(claim.course, doubted_at=now)
-            book.touch(claim)
-        if book.revived:
+        while book.revived:
+            revived, book.revived = book.revived, []
+            for claim in revived:
+                _doubt(book, claim)
             book.save()
+
+
+def _doubt(book: Book, claim: Claim) -> None:
+    """It is back only because its successor lapsed."""
+    if book.attributes.guard_of(claim.attribute) == Guard.PROTECTED and claim.standing == Standing.IN_USE:
+        book.stand(claim, Standing.WAITING)
+    else:
+        claim.course = replace(claim.course, doubted_at=book.now)
+        book.touch(claim)
 
 
 def _counts_down(book: Book, claim: Claim, run_id: UUID) -> bool:
     """Returns whether this run was its last."""
     same = [c for c in book.lines[claim.line] if c.value_key == claim.value_key and not ending_of(c)]
     # What an outsider says bears out only another outsider.
-    peers = [
-        c for c in same if c is claim or (c.standing in (Standing.IN_USE, Standing.RELEASED) and claim.is_reachable)
-    ]
+    peers = [c for c in same if c is claim or (c.standing in LET_IN and claim.is_reachable)]
     if len({backing.source for each in peers for backing in each.backings if backing.independent_from}) > 1:
         claim.released_at = None
         return False

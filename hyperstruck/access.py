@@ -74,7 +74,8 @@ def signed_in_person(request: HttpRequest) -> Person:
 
 
 def has_just_signed_in(request: HttpRequest) -> bool:
-    return any(time.time() - record["at"] < _FRESH_SECONDS for record in get_authentication_records(request, request.user))
+    records = get_authentication_records(request, request.user)
+    return any(time.time() - record["at"] < _FRESH_SECONDS for record in records)
 
 
 def person_of(membership: Membership) -> Person:

@@ -1,5 +1,6 @@
 """An attribute's nature, and filing one wording under another."""
 
+from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
@@ -9,6 +10,7 @@ from claims.filing import refile
 from claims.models import Attribute, Claim, Decision, Line
 from claims.rules.evidence import BEGINNING
 from claims.rules.guards import stricter
+from claims.rules.ranking import is_list
 from claims.rules.states import Guard
 from hyperstruck.errors import Conflict, NotFound, Refusal
 from hyperstruck.scope import scoped
@@ -25,22 +27,22 @@ def set_nature(*, ask: Ask, attribute_id: UUID, wanted: dict[str, Any]) -> list[
             desk.actor.require_person()
         before = {name: getattr(attribute, name) for name in NATURE}
         guard = _guard(Guard(attribute.guard), wanted.get("protected"), wanted.get("consequential"))
-        change_nature(desk, attribute, before | {k: v for k, v in wanted.items() if k in NATURE} | {"guard": guard})
-        desk.record(attribute.id, {"before": before})
+        after = {name: value for name, value in (wanted | {"guard": guard}).items() if before.get(name, value) != value}
+        change_nature(desk, attribute, after)
+        desk.record(attribute.id, {"before": {name: before[name] for name in after}, "after": after})
 
     return ask.once(Decision.Kind.NATURE, (attribute_id, wanted), decide)
 
 
-def change_nature(desk: Desk, attribute: Attribute, nature: dict[str, Any]) -> None:
-    changed = {name for name in NATURE if nature[name] != getattr(attribute, name)}
-    if attribute.guard == Guard.ROUTE and changed:
-        raise Refusal("A payment route is always protected, and its nature is fixed.")
-    if attribute.guard == Guard.PROTECTED and changed:
-        desk.actor.require_change()
+def change_nature(desk: Desk, attribute: Attribute, changed: dict[str, Any]) -> None:
     if not changed:
         return
-    Attribute.objects.filter(id=attribute.id).update(nature_set_by=desk.actor.label, nature_set_at=desk.now, **nature)
-    _settle_lines(desk, attribute, replays="is_many_valued" in changed)
+    if attribute.guard == Guard.ROUTE:
+        raise Refusal("A payment route is always protected, and its nature is fixed.")
+    if attribute.guard == Guard.PROTECTED:
+        desk.actor.require_change()
+    Attribute.objects.filter(id=attribute.id).update(nature_set_by=desk.actor.label, nature_set_at=desk.now, **changed)
+    _settle_lines(desk, attribute, replays="is_many_valued" in changed, pins=changed.get("guard") == Guard.PROTECTED)
 
 
 def fold(*, ask: Ask, attribute_id: UUID, into: UUID) -> list[Decision]:
@@ -67,7 +69,7 @@ def adopt(*, ask: Ask, claim_id: UUID, attribute_id: UUID) -> list[Decision]:
             desk.record(claim, _fold(desk, attribute, _root(desk, attribute_id)))
             return
         Attribute.objects.filter(id=attribute.id).update(homes=[])
-        _settle_lines(desk, attribute, replays=False)
+        _settle_lines(desk, attribute)
         desk.record(claim, {"attribute": str(attribute.id), "homes": attribute.homes})
 
     ask.actor.require_person()
@@ -79,7 +81,7 @@ def unfold(desk: Desk, effects: dict[str, Any]) -> None:
     attribute = Attribute.objects.get(id=effects["attribute"])
     if "homes" in effects:
         Attribute.objects.filter(id=attribute.id).update(homes=effects["homes"])
-        _settle_lines(desk, attribute, replays=False)
+        _settle_lines(desk, attribute)
         return
     home = _root(desk, attribute.id)
     if home.guard == Guard.PROTECTED:
@@ -98,9 +100,9 @@ def _fold(desk: Desk, attribute: Attribute, home: Attribute) -> dict[str, Any]:
         desk.actor.require_change()
     Attribute.objects.filter(id=attribute.id).update(folded_into=home.id, folded_at=desk.now)
     Attribute.objects.filter(id=home.id).update(guard=guard.value)
-    _refile(desk, attribute)
     if guard != home.guard:
-        _settle_lines(desk, home, replays=False)
+        _settle_lines(desk, home, pins=guard == Guard.PROTECTED)
+    _refile(desk, attribute)
     return {"attribute": str(attribute.id)}
 
 
@@ -125,13 +127,20 @@ def _root(desk: Desk, attribute_id: UUID) -> Attribute:
     return attribute
 
 
-def _settle_lines(desk: Desk, attribute: Attribute, *, replays: bool) -> None:
-    for book, lines in books_of(
-        desk.scope, Line.objects.filter(attribute_id=attribute.id).only("line", "end_user"), desk.now
-    ):
+def _settle_lines(desk: Desk, attribute: Attribute, *, replays: bool = False, pins: bool = False) -> None:
+    """`pins` keeps each line's leader in the lead, now that only a person may move it."""
+    nature = attribute.nature
+    rows = Line.objects.filter(attribute_id=attribute.id).only("line", "end_user", "steering")
+    for book, lines in books_of(desk.scope, rows, desk.now):
         book.load([line.line for line in lines])
-        for line in lines if replays else ():
-            book.replay_from(line.line, BEGINNING)
+        for line in lines:
+            for claim in book.lines[line.line] if pins else ():
+                claim.course = replace(
+                    claim.course, is_pinned=line.steering == [claim.id] and not is_list([claim], nature)
+                )
+                book.touch(claim)
+            if replays:
+                book.replay_from(line.line, BEGINNING)
         book.save()
 
 

@@ -17,7 +17,7 @@ from claims.observations import Observation, Spot
 from claims.reading.candidates import Candidate, Duty
 from claims.rules.evidence import ANY_VALUE, Moment, Origin, Sighting, last_sighting
 from claims.rules.free_text import addresses_a_model
-from claims.rules.states import Bearing, Force, Guard, Listing, Mode, Standing
+from claims.rules.states import LET_IN, Bearing, Force, Guard, Listing, Mode, Standing
 from claims.rules.values import Value, absent, as_text, key_digest, qualified, written
 from documents.store import Draft, store_versions
 from documents.uploads import harmless
@@ -45,6 +45,8 @@ def correct(*, ask: Ask, correction: Correction) -> list[Decision]:
     """The decision's claim is the one that the correction made or supports."""
 
     def decide(desk: Desk) -> None:
+        if correction.effective_at and correction.effective_at > desk.now:
+            raise Refusal("A correction holds at once, so its `as_of` cannot be in the future.")
         old = _claim_to_correct(desk, correction)
         desk.require_revision(old)
         with scoped(desk.scope.writing(old.end_user)) as scope:
@@ -65,7 +67,7 @@ def _claim_to_correct(desk: Desk, correction: Correction) -> Claim:
     if old.route:
         desk.actor.require_person()
         raise Refusal("A payment route cannot be corrected. A steward confirms the right one with a verdict.")
-    if correction.replaces and (old.ended_at or old.standing not in (Standing.IN_USE, Standing.RELEASED)):
+    if correction.replaces and (old.ended_at or old.standing not in LET_IN):
         raise Conflict("That statement is not in use.", code="not_current")
     is_elsewhere = correction.qualifiers not in (None, old.qualifiers) or correction.entity_id not in (
         None,
@@ -82,7 +84,7 @@ def _any_on_line(desk: Desk, correction: Correction) -> Claim:
     with scoped(desk.actor.viewing()) as scope:
         attribute = Attribute.objects.filter(id=correction.attribute_id).first()
         line = attribute and line_id_of(scope, correction.entity_id, attribute.name, correction.qualifiers or {})
-        claims = Claim.objects.filter(line=line, standing__in=("in_use", "released")) if line else Claim.objects.none()
+        claims = Claim.objects.filter(line=line, standing__in=LET_IN) if line else Claim.objects.none()
         if not (old := claims.order_by("-ended_at").first()) or not Line.objects.filter(line=old.line).exists():
             raise Refusal(_NO_LINE, code="no_such_line")
     return old
@@ -94,7 +96,8 @@ def _reachable_twin(desk: Desk, book: Book, old: Claim, value: Value | None) -> 
     same = [claim for claim in book.lines[old.line] if claim.value_key == key]
     if any(claim.standing == Standing.IN_USE for claim in same):
         return None
-    known = [claim for claim in same if desk.actor.sees_held or claim.standing in (Standing.RELEASED, Standing.WAITING)]
+    was_shown = (Standing.RELEASED, Standing.WAITING)
+    known = [claim for claim in same if desk.actor.sees_held or claim.standing in was_shown or claim.course.admitted_at]
     return next((claim for claim in known if claim.is_reachable), None)
 
 
@@ -114,6 +117,8 @@ def _only_release(desk: Desk, book: Book, claim: Claim) -> None:
 def _enter(desk: Desk, book: Book, old: Claim, correction: Correction) -> None:
     scope, actor, standings = book.scope, desk.actor, {}
     if correction.replaces and old.standing == Standing.RELEASED:  # no ordinary word reaches a reachable claim
+        if book.attributes.guard_of(old.attribute) == Guard.PROTECTED:
+            actor.require_change()
         book.stand(old, Standing.REJECTED)
         book.save()
         standings[str(old.id)] = [Standing.RELEASED, Standing.REJECTED]

@@ -10,6 +10,7 @@ from claims.models import Claim, Decision, Duplicate, Entity, Line, Term
 from claims.recall.lists import access_entity_by_id
 from claims.rules.free_text import is_free_text
 from claims.rules.names import name_key
+from claims.rules.states import LET_IN
 from documents.uploads import harmless
 from hyperstruck.errors import Conflict, NotFound, Refusal
 from hyperstruck.rows import insert
@@ -55,7 +56,10 @@ def add_alias(*, ask: Ask, entity_id: UUID, alias: str) -> list[Decision]:
             raise Conflict("Another entity has that name. Merge the two if they are one.", code="alias_taken")
         marks = {"role": Term.Role.NAME.value, "source": "alias", "is_reachable": entity.is_reachable}
         term = Term(entity_id=entity.id, key=key, text=alias, **marks, **desk.scope.writing(entity.end_user).owner)
+        term.added_at = None if desk.actor.may_change else desk.now
         insert([] if owners else [term])
+        if owners and desk.actor.may_change:  # from now on, the name steers its protected values too
+            terms.update(added_at=None)
         desk.record(entity.id, {"term": str(term.id)})
 
     ask.actor.require_person()
@@ -77,7 +81,8 @@ def join(desk: Desk, entity: Entity, survivor: Entity) -> None:
         raise Refusal("An entity merges only into another that belongs to the same end user, or to everyone.")
     if survivor.is_reachable and not entity.is_reachable:
         raise Refusal("Only an outsider has named that entity. Merge it into this one instead.")
-    _require_right_over_guards(desk, entity)
+    for each in (entity, survivor):
+        _require_right_over_guards(desk, each)
     Entity.objects.filter(id=entity.id).update(merged_into=survivor.id, merged_at=desk.now)
     _rehome(desk, entity.id)
 
@@ -93,7 +98,7 @@ def _require_right_over_guards(desk: Desk, entity: Entity) -> None:
     """Its protected values would come to stand for another name, or stop doing so."""
     lines = Line.objects.filter(entity_id=entity.id, item__attribute__protected=True)
     if Claim.objects.filter(
-        line__any=list(lines.values_list("line", flat=True)), standing="in_use", ended_at=None
+        line__any=list(lines.values_list("line", flat=True)), standing__in=LET_IN, ended_at=None
     ).exists():
         desk.actor.require_change()
 

@@ -44,7 +44,7 @@ def release(desk: Desk, book: Book, claim: Claim) -> None:
     if not claim.entity_id:
         directory, source = Directory(book.scope, [claim.mention]), claim.backings[0].source
         entity = directory.learn(claim.mention, source, first_moment(claim.backings).at, is_reachable=True)
-        if directory.save():
+        if directory.save(desk.now):
             jobs.request(book.scope, "likeness")
         book.move(claim, entity.id)
         book.place_strays(directory, [entity])

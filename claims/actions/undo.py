@@ -11,7 +11,7 @@ from claims.models import Attribute, Claim, Decision, Duplicate, Entity, Proposa
 from claims.questions import make_neighbours
 from claims.recall.lists import access_entity_by_id
 from claims.rules.evidence import BEGINNING, ending_of
-from claims.rules.states import Guard, Standing
+from claims.rules.states import LET_IN, Guard, Standing
 from hyperstruck.errors import Conflict, NotFound, Refusal
 from hyperstruck.scope import scoped
 
@@ -77,7 +77,8 @@ def _take_back(book: Book, claims: dict[UUID, Claim], effects: dict[str, Any]) -
         claim = claims[UUID(claim_id)]
         if claim.standing != after:
             raise Conflict(_MOVED_ON)
-        book.stand(claim, Standing(before))
+        if before != after:
+            book.stand(claim, Standing(before))
     if "document" in effects:  # a correction's own
         supports = Support.objects.filter(document_id=effects["document"])
         for line in set(supports.values_list("claim__line", flat=True)):
@@ -91,7 +92,7 @@ def _restore_questions(book: Book, made: list[Decision]) -> None:
     book.load({claim.line for claim in claims.values()})
     live = {claim.id: claim for line in book.lines.values() for claim in line if not ending_of(claim)}
     for claim in live.values():
-        if claim.route and claim.standing in (Standing.IN_USE, Standing.RELEASED):
+        if claim.route and claim.standing in LET_IN:
             book.stand(claim, Standing.WAITING)
     for decision in (each for each in made if "neighbour_of" in each.effects):
         other, own = live.get(_subject_of(decision)), live.get(UUID(decision.effects["neighbour_of"]))
@@ -105,7 +106,10 @@ def _undo_elsewhere(desk: Desk, decision: Decision) -> None:
     subject_id, effects = _subject_of(decision), decision.effects
     match decision.kind:
         case Kind.NATURE:
-            attributes.change_nature(desk, Attribute.objects.get(id=subject_id), effects["before"])
+            attribute = Attribute.objects.get(id=subject_id)
+            if any(getattr(attribute, name) != value for name, value in effects["after"].items()):
+                raise Conflict(_MOVED_ON)
+            attributes.change_nature(desk, attribute, effects["before"])
         case Kind.FOLD | Kind.ADOPT:
             attributes.unfold(desk, effects)
         case Kind.MERGE | Kind.SPLIT:

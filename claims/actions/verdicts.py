@@ -55,16 +55,19 @@ def _contest(desk: Desk, book: Book, chosen: Claim, both: bool) -> tuple[Conflic
 
 
 def _settle(desk: Desk, book: Book, chosen: Claim, contenders: list[Claim], *, both: bool, is_across: bool) -> None:
-    losers = [] if both else _losers(chosen, contenders, is_list(contenders, book.attributes.of(chosen).nature))
-    winners = [claim for claim in contenders if claim not in losers]
-    standings = {}
+    in_use = [claim for claim in contenders if claim.standing == Standing.IN_USE]
+    is_a_list = len(in_use) > 1 and not chosen.route and is_list(in_use, book.attributes.of(chosen).nature)
+    if is_a_list and chosen.standing == Standing.WAITING and not both:  # each addition is a question of its own
+        contenders = [c for c in contenders if c.standing == Standing.IN_USE or c.value_key == chosen.value_key]
+    losers = set() if both else set(_losers(chosen, contenders, is_a_list))
+    winners, standings = [claim for claim in contenders if claim not in losers], {}
     for claim in (each for each in contenders if each.standing == Standing.WAITING):
-        book.stand(
-            claim, Standing.REJECTED if claim in losers else standing_when_let_in(is_reachable=claim.is_reachable)
-        )
-        standings[str(claim.id)] = [Standing.WAITING, claim.standing]
-        if claim in winners:
+        if claim in losers:
+            book.stand(claim, Standing.REJECTED)
+        else:
+            book.stand(claim, standing_when_let_in(is_reachable=claim.is_reachable))
             book.attributes.file(claim)
+        standings[str(claim.id)] = [Standing.WAITING, claim.standing]
     if chosen.route:  # a reachable route that a verdict let in ends as an ordinary one does
         for claim in book.lines[chosen.line]:
             if claim.standing == Standing.RELEASED and claim.value_key != chosen.value_key:
@@ -77,7 +80,7 @@ def _settle(desk: Desk, book: Book, chosen: Claim, contenders: list[Claim], *, b
         by=desk.actor.label,
         stands=tuple(dict.fromkeys(claim.value_key for claim in winners)),
         considered=tuple(dict.fromkeys(claim.value_key for claim in contenders)),
-        ends=tuple(claim.value_key for claim in losers if claim.standing == Standing.IN_USE),
+        ends=tuple(claim.value_key for claim in in_use if claim in losers),
         were_wrong=not is_news,
     )
     own = next((claim for claim in contenders if claim.course.neighbour), None) if is_across else None
@@ -89,11 +92,11 @@ def _settle(desk: Desk, book: Book, chosen: Claim, contenders: list[Claim], *, b
 def _losers(chosen: Claim, contenders: list[Claim], is_a_list: bool) -> list[Claim]:
     others, bearing = [claim for claim in contenders if claim.value_key != chosen.value_key], bearing_of(chosen)
     waiting = [claim for claim in others if claim.standing == Standing.WAITING]
-    if bearing in (Bearing.DENIAL, Bearing.ENDING):
+    if bearing in (Bearing.DENIAL, Bearing.ENDING) or (is_a_list and chosen.standing == Standing.WAITING):
         return [claim for claim in others if claim.value_key == chosen.backings[0].last.replaces]
     if bearing not in (Bearing.ANSWER, Bearing.PART):  # a forecast or the like replaces nothing
         return []
-    if is_a_list and not chosen.route and chosen.standing == Standing.IN_USE and chosen is not contenders[-1]:
+    if is_a_list and chosen is not contenders[-1]:
         return waiting or contenders[-1:]  # the rest of the list was never in question
     return others
 

@@ -544,6 +544,7 @@ class Migration(migrations.Migration):
                     models.SmallIntegerField(choices=[(0, "Id"), (1, "Only Name"), (2, "Name"), (3, "Later Words")]),
                 ),
                 ("text", models.CharField()),
+                ("added_at", models.DateTimeField(null=True)),
                 ("id_kind", models.CharField()),
                 ("source", models.CharField()),
                 ("is_reachable", models.BooleanField()),
@@ -630,6 +631,11 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("guard", "protected")), fields=["agent"], name="attributes_protected"
+                    )
+                ],
                 "constraints": [
                     hyperstruck.policies.CompositeKey(
                         column="agent_id", name="attribute_agent", owner="organization_id", table="hyperstruck_agent"

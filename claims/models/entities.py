@@ -51,6 +51,7 @@ class Term(AgentRow):
     key = models.CharField(db_collation="C")
     role = models.SmallIntegerField(choices=Role)
     text = models.CharField()  # the name as written, or the id as it is compared
+    added_at = models.DateTimeField(null=True)  # null if a person who may change the agent gave it
     id_kind = models.CharField()
     source = models.CharField()
     is_reachable = models.BooleanField()
@@ -110,6 +111,7 @@ class Attribute(AgentRow):
             *tenant_keys("attribute"),
             models.UniqueConstraint(fields=["agent", "name"], name="attribute_name"),
         ]
+        indexes = [models.Index(fields=["agent"], condition=Q(guard="protected"), name="attributes_protected")]
 
     @property
     def is_unfiled(self) -> bool:

@@ -16,7 +16,7 @@ from claims.models import Claim, Line
 from claims.rules.evidence import BEGINNING, Moment, ending_of
 from claims.rules.replay import Word, replay
 from claims.rules.settlement import Place
-from claims.rules.states import Standing
+from claims.rules.states import LET_IN, Standing
 from claims.statements import Json, statement_of, statements_in
 from hyperstruck.purposes import Purpose
 from hyperstruck.rows import as_json
@@ -74,7 +74,7 @@ def as_they_stood(scope: Scope, items: Sequence[Json], clocks: Clocks, now: date
 
 def _as_admitted(claim: Claim, clocks: Clocks) -> Claim:
     admitted_at = claim.course.admitted_at
-    if clocks.known_at and admitted_at and clocks.known_at < admitted_at:
+    if claim.standing in LET_IN and clocks.known_at and admitted_at and clocks.known_at < admitted_at:
         claim.standing = Standing.WAITING if claim.cause in ("payment_route", "protected_change") else Standing.HELD
     claim.course = replace(claim.course, neighbour=None, doubted_at=None)
     return claim
@@ -85,7 +85,7 @@ def _had_been_said(word: Word, clocks: Clocks) -> bool:
 
 
 def _item(today: Json, stood: Json, claims: Sequence[Claim], purpose: Purpose) -> Json:
-    ended = [c for c in claims if ending_of(c) and (purpose == Purpose.CURATE or c.standing in ("in_use", "released"))]
+    ended = [c for c in claims if ending_of(c) and (purpose == Purpose.CURATE or c.standing in LET_IN)]
     ended.sort(key=lambda claim: ending_of(claim) or BEGINNING, reverse=True)
     earlier = [statement_of(claim, Place.EARLIER, stood["attribute"]["protected"]) for claim in ended]
     item: Json = {name: today[name] for name in ("id", "revision", "entity")}

@@ -8,7 +8,7 @@ from uuid import UUID
 from claims.models import Claim, Support
 from claims.precedents import route_numbers_ending
 from claims.recall.reveal import note_reveal
-from claims.rules.states import Standing
+from claims.rules.states import LET_IN
 from claims.statements import Json
 from claims.supports import RECORD_KIND
 from documents.catalogue import access_document, documents_named
@@ -20,8 +20,6 @@ from documents.quotes import units_by_id, words_of_units
 from hyperstruck.errors import NotFound
 from hyperstruck.purposes import Purpose
 from hyperstruck.scope import Scope, scoped
-
-_READABLE = (Standing.IN_USE, Standing.RELEASED)
 
 
 def resolve_citation(*, scope: Scope, citation: Citation, hides_personal: bool) -> Json:
@@ -88,7 +86,7 @@ def _held_spans(scope: Scope, units: Collection[Unit]) -> dict[UUID | None, set[
     with scoped(replace(scope, purpose=Purpose.INGEST)):
         supports = Support.objects.filter(words_id__isnull=False, words_id__any=passages)
         rows = list(supports.values_list("words_id", "start", "end", "claim__standing"))
-    readable = {(passage, start, end) for passage, start, end, standing in rows if standing in _READABLE}
+    readable = {(passage, start, end) for passage, start, end, standing in rows if standing in LET_IN}
     spans = defaultdict(set)
     for passage, start, end, _ in rows:
         if (passage, start, end) not in readable:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from uuid import UUID
 
+from django.db.models import F
+
 from claims.attributes import Attributes
 from claims.models import Claim, Entity, Line, Term
 from claims.reading.candidates import Route
@@ -24,6 +26,7 @@ from hyperstruck.scope import Scope, scoped
 MOST_FAILED_CHECKS = 20
 _WITHIN = timedelta(hours=1)
 _UNKNOWN = "No value is in use for that."
+_RENAMED = "It got that name after its protected value. A steward can accept the name by adding it as an alias."
 _SEVERAL = "Several match. Name the entity by its id, or give qualifiers."
 
 
@@ -60,7 +63,8 @@ def check(scope: Scope, steer: Steer, value: Scalar, *, actor_id: UUID, now: dat
 def find(scope: Scope, entity: str, attribute: str, qualifiers: Mapping[str, str], hides_personal: bool) -> Steer:
     attributes, name = Attributes(scope), phrase_of(attribute)
     attributes.load([name])
-    name, entities = attributes.filed_as(name), _entities(scope, entity)
+    name, named_since = attributes.filed_as(name), _named(scope, entity)
+    entities = list(Entity.objects.filter(id__any=named_since))
     if len({each.end_user for each in entities}) < len(entities):
         return Steer([], _SEVERAL)
     lines = Line.objects.filter(entity__any=[each.id for each in entities], attribute=name, item__isnull=False)
@@ -70,7 +74,11 @@ def find(scope: Scope, entity: str, attribute: str, qualifiers: Mapping[str, str
     (line,) = matching
     claims = [claim for claim in Claim.objects.filter(id__any=line.steering) if may_steer(claim)]
     claims = [claim for claim in claims if not (claim.is_personal and hides_personal)]
-    return Steer(claims, _reason(line, bool(claims)), line, attributes.guard_of(name) != "none")
+    steer = Steer(claims, _reason(line, bool(claims)), line, attributes.guard_of(name) != "none")
+    since = named_since[line.entity_id]
+    if steer.is_protected and since and any((c.course.admitted_at or c.recorded_at) < since for c in claims):
+        return Steer([], _RENAMED)  # otherwise renaming one payee would lend its account to another's name
+    return steer
 
 
 def may_steer(claim: Claim) -> bool:
@@ -78,7 +86,8 @@ def may_steer(claim: Claim) -> bool:
     return claim.standing == Standing.IN_USE and not claim.is_reachable
 
 
-def _entities(scope: Scope, named: str) -> list[Entity]:
+def _named(scope: Scope, named: str) -> dict[UUID | None, datetime | None]:
+    """The entities with that name or id, and since when each has had it."""
     terms = Term.objects.filter(
         agent_id=scope.agent_id,
         end_user__any={"", scope.end_user},
@@ -86,9 +95,7 @@ def _entities(scope: Scope, named: str) -> list[Entity]:
         role__lt=Term.Role.LATER_WORDS,
         is_reachable=False,
     )
-    found = list(terms.values_list("entity_id", "role")[:20])
-    by_id = [each for each, role in found if role == Term.Role.ID]
-    return list(Entity.objects.filter(id__any=by_id or [each for each, _ in found]))
+    return dict(terms.order_by(F("added_at").desc(nulls_last=True)).values_list("entity_id", "added_at")[:20])
 
 
 def _matching(lines: list[Line], qualifiers: Mapping[str, str]) -> list[Line]:
@@ -96,9 +103,11 @@ def _matching(lines: list[Line], qualifiers: Mapping[str, str]) -> list[Line]:
     wanted = set(qualifier_keys({phrase_of(name): value for name, value in qualifiers.items()}))
     keyed = [(line, set(qualifier_keys(line.item["qualifiers"]))) for line in lines if line.item]
     found = [line for line, keys in keyed if keys == wanted] or [line for line, keys in keyed if keys >= wanted]
-    return [line for line in found if line.end_user and (line.steering or not line.is_waiting)] or [
-        line for line in found if not line.end_user
-    ]
+    shared = [line for line in found if not line.end_user]
+    own = [line for line in found if line.end_user and (line.steering or not line.is_waiting)]
+    if any(line.item and line.item["attribute"]["protected"] and line.steering for line in shared):
+        own = [line for line in own if line.item and "reason_sentence" in line.item]  # only by a person's verdict
+    return own or shared
 
 
 def _reason(line: Line, can_steer: bool) -> str:

@@ -88,7 +88,7 @@ def line_of(item: Json, name: str, statements: Sequence[Json]) -> str:
     if "reason_sentence" in item and item.get("conflict_kind") != ConflictKind.PROTECTED_CHANGE:
         sentences.append(item["reason_sentence"])
     body = "; ".join([f"{'; '.join(values)} {source}" for source, values in answers.items()])
-    for sentence in sentences:
+    for sentence in dict.fromkeys(sentences):
         body = f"{body.removesuffix('.')}. {sentence}" if body else sentence
     attribute += " [unfiled]" if item.get("is_unfiled") else ""
     if item["qualifiers"]:

@@ -60,11 +60,6 @@ class Sighting:
         """A source's forecast takes back its earlier forecast, and not its answer."""
         return self.origin.source, self.bearing
 
-    def is_apart_from(self, earlier: "Sighting") -> bool:
-        """Whether, for all that their sources knew, the two were about different things."""
-        merged_at = self.apart_since or earlier.apart_since
-        return self.apart_since != earlier.apart_since and bool(merged_at and self.moment.arrived_at < merged_at)
-
 
 @dataclass(frozen=True, slots=True)
 class Backing:
@@ -94,6 +89,7 @@ class Verdict:
     considered: tuple[str, ...]
     ends: tuple[str, ...] = ()
     were_wrong: bool = True
+    apart_since: datetime | None = None  # as a sighting's
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,6 +114,7 @@ class Course:
     verdict: Verdict | None = None
 
     neighbour: Neighbour | None = None
+    is_pinned: bool = False  # it led when its attribute was protected
     admitted_at: datetime | None = None  # if it had to wait
     refreshed_at: datetime | None = None  # used in a successful run, or repeated on a guarded line
     doubted_at: datetime | None = None  # it came back only because what had replaced it lapsed
@@ -136,6 +133,17 @@ class Evidence(Protocol):
     backings: Any  # list[Backing]
     course: Any  # Course
     replaced_by: Any
+
+
+def are_apart(later: Sighting | Verdict, earlier: Sighting) -> bool:
+    """Whether they were about different things when the later one came, and only a merge has put them on one line."""
+    merged_at = later.apart_since or earlier.apart_since
+    return later.apart_since != earlier.apart_since and bool(merged_at and later.moment.arrived_at < merged_at)
+
+
+def is_open_at(claim: Evidence, moment: Moment) -> bool:
+    """A list's first member leaves the others, and each is then taken up again at the same moment."""
+    return moment <= (ending_of(claim) or moment)
 
 
 def behind(claim: Evidence) -> list[Backing]:

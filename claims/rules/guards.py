@@ -44,6 +44,11 @@ def family_of(attribute: str, qualifiers: Mapping[str, str]) -> str:
     return next((family for family, pattern in _WORDINGS.items() if pattern.search(wording)), attribute)
 
 
+def families_of(attribute: str, qualifiers: Mapping[str, str]) -> frozenset[str]:
+    """A type can put a line in another family, but never takes it out of its own."""
+    return frozenset((family_of(attribute, qualifiers), family_of(attribute, {})))
+
+
 def starting_guard(attribute: str, qualifiers: Mapping[str, str] | None = None) -> Guard:
     if attribute == ROUTE_ATTRIBUTE:
         return Guard.ROUTE
@@ -54,7 +59,11 @@ def starting_guard(attribute: str, qualifiers: Mapping[str, str] | None = None) 
 def account_number_in(attribute: str, shown: Mapping[str, Any]) -> str:
     """The value, if it is a number that would be masked on a protected line."""
     text = written(dict(shown))
-    if shown["type"] not in ("text", "number") or not _ACCOUNT_LIKE.fullmatch(text) or _NO_ACCOUNT.search(attribute):
+    if (
+        shown["type"] not in ("text", "number", "entity")
+        or not _ACCOUNT_LIKE.fullmatch(text)
+        or _NO_ACCOUNT.search(attribute)
+    ):
         return ""
     return text if sum(map(str.isdigit, text)) >= (6 if _NUMBERED.search(attribute) else 8) else ""
 

@@ -11,6 +11,7 @@ from claims.rules.evidence import (
     Evidence,
     Moment,
     Verdict,
+    are_apart,
     bearing_of,
     behind,
     first_moment,
@@ -47,12 +48,15 @@ def rank(live: Sequence[Evidence], asides: Sequence[Evidence], nature: Nature, n
     """`live` are the ordinary answers that have not ended, oldest first."""
     parts = [claim for claim in asides if _changes_a_part(claim, live)]
     verdict = _holding_verdict([*live, *parts], asides)
-    if verdict and (winners := [claim for claim in (*live, *asides) if claim.value_key in verdict.stands]):
+    stands = set(verdict.stands) if verdict else set()
+    if verdict and (winners := [claim for claim in (*live, *asides) if claim.value_key in stands]):
         if any(bearing_of(claim) == Bearing.PART for claim in winners) or not is_list(live, nature):
-            others = [claim for claim in _newest_first(live) if claim not in winners]
+            others = [claim for claim in _newest_first(live) if claim.value_key not in stands]
             order = [claim for claim in _newest_first(winners) if bearing_of(claim) in (Bearing.ANSWER, Bearing.PART)]
             return _unless_in_doubt(Ranking([*order, *others], None, len(order) > 1, verdict), [], live)
         return _unless_in_doubt(Ranking(live, None, True, verdict), [], live)
+    if nature.is_protected and (pinned := _pinned(live)):  # nothing out-earns it, not even time
+        return Ranking([pinned, *(claim for claim in _newest_first(live) if claim is not pinned)])
     if is_list(live, nature):
         unnamed = [claim for claim in live if _replaces_something_unnamed(claim, live)]
         conflict = ConflictKind.TWO_VALUES_ONE_KEY if unnamed else None
@@ -98,11 +102,20 @@ def _among_rivals(live: Sequence[Evidence], nature: Nature, now: datetime) -> Ra
     return Ranking([leader, *rivals])
 
 
+def _pinned(live: Sequence[Evidence]) -> Evidence | None:
+    """The one that led when the line was protected, unless a merge has since brought another."""
+    pinned = [claim for claim in live if claim.course.is_pinned]
+    sides = {backing.last.apart_since for claim in live for backing in claim.backings} if pinned else ()
+    return pinned[0] if len(pinned) == len(sides) == 1 else None
+
+
 def _holding_verdict(contenders: Sequence[Evidence], asides: Sequence[Evidence]) -> Verdict | None:
     """A verdict holds until a value arrives that it did not consider."""
     verdicts = (claim.course.verdict for claim in (*contenders, *asides) if claim.course.verdict)
     latest: Verdict | None = max(verdicts, key=lambda verdict: verdict.moment, default=None)
-    return latest if latest and {claim.value_key for claim in contenders} <= set(latest.considered) else None
+    if not latest or any(are_apart(latest, b.last) for claim in contenders for b in behind(claim)):
+        return None
+    return latest if {claim.value_key for claim in contenders} <= set(latest.considered) else None
 
 
 def is_list(live: Sequence[Evidence], nature: Nature) -> bool:
@@ -123,12 +136,11 @@ def _are_at_once(newest_first: Sequence[Evidence]) -> bool:
 
 
 def _strengths(live: Sequence[Evidence], nature: Nature, now: datetime) -> dict[object, float]:
-    """Each claim's independent sources. One that gives a time with its day also stands behind the bare time."""
+    """Independent sources, an aged one counting half. Whoever gives a time with its day also backs the bare time."""
 
     def strength(claim: Evidence) -> float:
-        # An aged support counts half, except that nothing out-earns a protected value, not even time.
         independent = [backing for backing in behind(claim) if backing.independent_from]
-        aged = [b for b in independent if not nature.is_protected and now - b.last.moment.at >= nature.ages_after]
+        aged = [b for b in independent if now - b.last.moment.at >= nature.ages_after]
         return len(independent) - len(aged) / 2
 
     own, at_times = {claim.id: strength(claim) for claim in live}, defaultdict[str | None, float](float)
@@ -140,7 +152,7 @@ def _strengths(live: Sequence[Evidence], nature: Nature, now: datetime) -> dict[
 
 def _cannot_be_weighed(one: Evidence, other: Evidence) -> bool:
     earlier, later = sorted((last_sighting(behind(claim)) for claim in (one, other)), key=lambda seen: seen.moment)
-    return not are_comparable(one.value, other.value) or later.is_apart_from(earlier)
+    return not are_comparable(one.value, other.value) or are_apart(later, earlier)
 
 
 def _is_linked(rival: Evidence, leader: Evidence) -> bool:

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 from uuid import UUID
 
-from claims.rules.evidence import Backing, Course, Evidence, Moment, Sighting, Verdict, ending_of
+from claims.rules.evidence import Backing, Course, Evidence, Moment, Sighting, Verdict, is_open_at
 from claims.rules.states import Standing
 from claims.rules.timeline import Known, Timeline
 
@@ -97,7 +97,7 @@ def _stretch_of(claim: Known, seen: Sighting, timeline: Timeline[Known], clone: 
     if claim.standing != Standing.IN_USE:
         return claim
     for each in islice(timeline.like(claim.value_key, Standing.IN_USE), 1):
-        if seen.moment <= (ending_of(each) or seen.moment):
+        if is_open_at(each, seen.moment):
             return each
     if claim.backings:
         claim = clone(claim)

@@ -16,6 +16,9 @@ class Standing(StrEnum):
     ABSORBED = "absorbed"  # a late word or an undo left it with no support of its own
 
 
+LET_IN = (Standing.IN_USE, Standing.RELEASED)
+
+
 class Cause(StrEnum):
     """Why a claim was not put to use when it arrived."""
 

@@ -15,13 +15,15 @@ from claims.rules.evidence import (
     Sighting,
     Verdict,
     Voice,
+    are_apart,
     bearing_of,
     behind,
     ending_of,
     first_moment,
+    is_open_at,
     last_sighting,
 )
-from claims.rules.states import CORRECTING, Bearing, Force, Listing, Standing
+from claims.rules.states import CORRECTING, LET_IN, Bearing, Force, Listing, Standing
 
 Known = TypeVar("Known", bound=Evidence)
 
@@ -33,6 +35,7 @@ class Timeline(Generic[Known]):
         self._is_many_valued, self._latest = is_many_valued, BEGINNING
         self._by_value: dict[str, list[Known]] = defaultdict(list)
         self._live: dict[object, Known] = {}
+        self._answers: dict[object, Known] = {}  # those of the live ones that are in use, and answer
         self._behind: dict[Voice, dict[object, Known]] = defaultdict(dict)
         self._denials: dict[str, list[Known]] = defaultdict(list)
         self._known: set[object] = set()
@@ -49,18 +52,20 @@ class Timeline(Generic[Known]):
         """Newest first."""
         return (claim for claim in reversed(self._by_value[value_key]) if claim.standing in standings)
 
-    def answers(self) -> list[Known]:
-        return [c for c in self._live.values() if c.standing == Standing.IN_USE and not bearing_of(c)]
+    def answers(self) -> Iterator[Known]:
+        return iter(self._answers.values())
 
-    def continued(self, value_key: str, is_reachable: bool, seen: Sighting) -> Known | None:
+    def continued(self, value_key: str, is_reachable: bool, seen: Sighting, *, only_live: bool = False) -> Known | None:
         """The claim that a word supports. None if the value is new, or returns after it has ended."""
         same = [claim for claim in reversed(self._by_value[value_key]) if claim.is_reachable == is_reachable]
-        let_in = [claim for claim in same if claim.standing in (Standing.IN_USE, Standing.RELEASED)]
+        let_in = [claim for claim in same if claim.standing in LET_IN and not (only_live and ending_of(claim))]
         # Its own source cannot queue a rejected or a lapsed value again, but another may be heard.
         refused = [c for c in same if c.standing in (Standing.REJECTED, Standing.LAPSED) and _own(c, seen)]
         waiting = [claim for claim in same if claim.standing in (Standing.HELD, Standing.WAITING, Standing.REPORTED)]
-        found = [claim for claim in let_in if _is_repeat(claim, seen)] or [c for c in let_in if _is_open(c, seen)]
-        return next(iter(found or refused or [claim for claim in waiting if _is_open(claim, seen)]), None)
+        found = [claim for claim in let_in if _is_repeat(claim, seen)] or [
+            c for c in let_in if is_open_at(c, seen.moment)
+        ]
+        return next(iter(found or refused or [claim for claim in waiting if is_open_at(claim, seen.moment)]), None)
 
     def in_order(self, claim: Known, seen: Sighting) -> bool:
         if seen.force == Force.NONE or seen.moment >= self._latest:
@@ -104,15 +109,20 @@ class Timeline(Generic[Known]):
         self._end(claim, own, moment, was_wrong=was_wrong)
 
     def rule(self, verdict: Verdict) -> None:
-        winners = [claim for key in verdict.stands for claim in islice(self.like(key, Standing.IN_USE), 1)]
-        for claim in winners:
-            if ending_of(claim):  # it was dated before the value that it was let in to replace
-                claim.backings = [replace(b, left=None, until=None, was_wrong=False) for b in claim.backings]
-            claim.course = replace(claim.course, verdict=verdict)
+        winners = [claim for key in verdict.stands for claim in islice(self._on_its_side(verdict, key), 1)]
+        for claim in filter(ending_of, winners):  # it was dated before the value that it was let in to replace
+            claim.backings = [replace(b, left=None, until=None, was_wrong=False) for b in claim.backings]
             self._index(claim)
-            self.touched[claim.id] = claim
-        for claim in (each for key in verdict.ends for each in self.like(key, Standing.IN_USE)):
-            self._end(claim, behind(claim), verdict.moment, next(iter(winners), None), was_wrong=verdict.were_wrong)
+        for claim in winners[:2]:  # on every member of a long list, it would take room by the square
+            claim.course = replace(claim.course, verdict=verdict)
+        for claim in (each for key in verdict.ends for each in self._on_its_side(verdict, key)):
+            self._end(
+                claim,
+                _reached_by(verdict, claim),
+                verdict.moment,
+                next(iter(winners), None),
+                was_wrong=verdict.were_wrong,
+            )
         self._latest = max(self._latest, verdict.moment)
 
     def turn_volatile(self, moment: Moment) -> None:
@@ -120,11 +130,14 @@ class Timeline(Generic[Known]):
         for claim in self.answers():
             claim.course = replace(claim.course, volatile_at=moment)
 
+    def _on_its_side(self, verdict: Verdict, value_key: str) -> Iterator[Known]:
+        alike = self.like(value_key, Standing.IN_USE)
+        return (claim for claim in alike if not all(are_apart(verdict, backing.last) for backing in claim.backings))
+
     def _note_course(self, claim: Known, seen: Sighting) -> None:
         course, is_answer = claim.course, claim.standing == Standing.IN_USE and not seen.bearing
         if is_answer and not claim.backings:
-            is_successor = any(c.standing == Standing.IN_USE and not bearing_of(c) for c in self._live.values())
-            claim.course = replace(course, is_successor=is_successor, volatile_at=self.volatile_at)
+            claim.course = replace(course, is_successor=bool(self._answers), volatile_at=self.volatile_at)
         elif is_answer and seen.is_bare_change and seen.listing == Listing.ALONE and not course.is_successor:
             is_news = not any(b.last.replaces or b.first == seen.moment for b in claim.backings)
             claim.course = replace(course, restated_at=seen.moment) if is_news else course
@@ -139,7 +152,7 @@ class Timeline(Generic[Known]):
             (other, own)
             for other in self._behind[seen.voice].values()
             if (own := _own(other, seen)) and own.last.moment < seen.moment
-            if _reaches(claim, other) and not seen.is_apart_from(own.last)
+            if _reaches(claim, other) and not are_apart(seen, own.last)
         ]
 
     def _replace(self, claim: Known, seen: Sighting) -> None:
@@ -151,12 +164,15 @@ class Timeline(Generic[Known]):
         is_correction = seen.force in CORRECTING
         for other in (*named, *denials):
             last = last_sighting(other.backings)
-            is_movable = is_correction or not (other.course.established_at or seen.is_apart_from(last))
+            is_movable = is_correction or not other.course.established_at
             if other is not claim and last.moment < seen.moment and _reaches(claim, other) and is_movable:
-                self._end(other, behind(other), seen.moment, claim, seen, was_wrong=seen.force == Force.CORRECTS)
+                self._end(
+                    other, _reached_by(seen, other), seen.moment, claim, seen, was_wrong=seen.force == Force.CORRECTS
+                )
         if is_correction and claim.standing == Standing.IN_USE:  # it holds against the old value's return
             considered = (claim.value_key, seen.replaces, *(each.value_key for each in self.answers()))
             verdict = Verdict(seen.moment, seen.origin.label, (claim.value_key,), tuple(sorted(set(considered))))
+            verdict = replace(verdict, apart_since=seen.apart_since)
             claim.course = replace(claim.course, verdict=verdict)
 
     def _is_first(self, claim: Known, seen: Sighting, sweep: object) -> bool:
@@ -185,6 +201,7 @@ class Timeline(Generic[Known]):
         for backing in leaving:
             self._behind[backing.last.voice].pop(claim.id, None)
         if ending_of(claim) and self._live.pop(claim.id, None):
+            self._answers.pop(claim.id, None)
             claim.replaced_by = successor.id if successor and successor.standing == claim.standing else None
 
     def _index(self, claim: Known) -> None:
@@ -196,20 +213,21 @@ class Timeline(Generic[Known]):
         for backing in behind(claim):
             self._behind[backing.last.voice][claim.id] = self._live[claim.id] = claim
             claim.replaced_by = None
+            if claim.standing == Standing.IN_USE and not backing.last.bearing:
+                self._answers[claim.id] = claim
 
 
 def _own(claim: Evidence, seen: Sighting) -> Backing | None:
     return next((backing for backing in claim.backings if backing.source == seen.origin.source), None)
 
 
+def _reached_by(word: Sighting | Verdict, claim: Evidence) -> list[Backing]:
+    return [backing for backing in behind(claim) if not are_apart(word, backing.last)]
+
+
 def _is_repeat(claim: Evidence, seen: Sighting) -> bool:
     own = _own(claim, seen)
     return bool(own and own.since <= seen.moment and (not own.left or seen.moment < own.left))
-
-
-def _is_open(claim: Evidence, seen: Sighting) -> bool:
-    """A list's first member leaves the others, and each is then taken up again at the same moment."""
-    return seen.moment <= (ending_of(claim) or seen.moment)
 
 
 def _independent_at(claim: Evidence, moment: Moment) -> int:
@@ -234,7 +252,7 @@ def _reaches(claim: Evidence, other: Evidence) -> bool:
     if claim.is_reachable != other.is_reachable:
         return False
     if other.standing != Standing.HELD:
-        return bool(claim.standing == other.standing and other.standing in (Standing.IN_USE, Standing.RELEASED))
+        return bool(claim.standing == other.standing and other.standing in LET_IN)
     # A change that its source took back stops waiting, and so does free text or a sentence that was rewritten.
     can_be_rewritten = not other.is_reachable or other.is_quiet or not other.backings[0].first.step
     return claim.standing in (Standing.IN_USE, Standing.HELD) and bool(can_be_rewritten)

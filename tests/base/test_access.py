@@ -25,7 +25,7 @@ def test_object_permissions_decide_within_what_the_role_allows(org, agent, curat
     assert curator.get(f"{other.path}/claims").status_code == 404
     for member in (curator, viewer):
         assign_perm("steward_space", member.user, space)
-    assert (rights(curator, other), rights(viewer, other)) == ({"view", "curate", "change"}, {"view"})
+    assert (rights(curator, other), rights(viewer, other)) == ({"view", "curate", "change", "steward"}, {"view"})
 
 
 def test_a_key_is_stored_hashed_and_stops_at_once_when_revoked(org, agent):

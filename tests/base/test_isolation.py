@@ -35,6 +35,7 @@ def fill(agent, curator, user_id=None):
     query = f"?user_id={user_id}" if user_id else ""
     agent.put(f"notes{query}", "Company: Norwell\nGate: 2", relation="replaces", complete_scopes="Norwell")
     agent.work()
+    agent.run(*(crm({"stage": stage}, "Ashgrove Frieght") for stage in "abab"), user_id=user_id)
     agent.resolve(ASHGROVE, user_id=user_id)
     agent.report(user_id=user_id)
 
@@ -99,9 +100,9 @@ def test_each_purpose_sees_only_its_claims(agent, filled):
             supports = len(fetch("SELECT 1 FROM claims_support"))
         return [word for word in ('""number"": 5000', "Leeds", "withheld", "fax") if word in rows], supports
 
-    assert seen("steer") == ([], 3)
-    assert seen("read") == (['""number"": 5000', "Leeds"], 5)
-    assert seen("curate") == (['""number"": 5000', "Leeds", "withheld", "fax"], 6)
+    assert seen("steer") == ([], 7)
+    assert seen("read") == (['""number"": 5000', "Leeds"], 9)
+    assert seen("curate") == (['""number"": 5000', "Leeds", "withheld", "fax"], 10)
 
 
 def test_rows_cannot_be_written_into_or_pointed_at_another_scope(org, agent, filled):
@@ -125,7 +126,7 @@ def other_entity(other):
 @pytest.mark.parametrize("table", [*EVIDENCE, "hyperstruck_auditevent"])
 def test_evidence_is_only_appended(agent, filled, table):
     with agent.scope("curate"):
-        refused(f"UPDATE {table} SET id = id", because="Cannot update")
+        refused(f"UPDATE {table} SET id = gen_random_uuid()", because="Cannot update")
         refused(f"DELETE FROM {table}", because="Cannot delete")
         refused(f"TRUNCATE {table}", because="permission denied")
 
@@ -134,8 +135,8 @@ def test_an_erasure_alone_may_delete_and_still_may_not_update(agent, filled):
     with agent.scope("curate"):
         refused("DELETE FROM claims_claim", because="Cannot delete")
     with agent.scope("erase"):
-        refused("UPDATE claims_support SET step = 9", because="Cannot update")
-        assert len(fetch("DELETE FROM claims_support RETURNING 1")) == 6
+        refused("UPDATE claims_support SET start = 9", because="Cannot update")
+        assert len(fetch("DELETE FROM claims_support RETURNING 1")) == 10
 
 
 @pytest.mark.parametrize("purpose", ["curate", "ingest", "erase"])

@@ -161,3 +161,20 @@ def test_an_attribute_can_be_made_to_hold_several_values(agent, curator, correct
     )
     ok(curator.undo(changed))
     assert (agent.check("port", "Hull"), agent.bind("port")) == (False, "Leith")
+
+
+def test_what_was_decided_about_one_entity_ends_nothing_of_the_one_that_it_joins(agent, curator):
+    agent.run(crm({"port": "Hull"}), erp({"port": "Hull"}), crm({"port": "Hull"}, TWIN))
+    twins = curator.line("port", entity=entity_id(agent, TWIN))["current"]
+    ok(curator.write("statements", replaces=twins["id"], value={"type": "text", "text": "Leith"}))
+    ok(curator.write(f"entities/{entity_id(agent, TWIN)}/merge", into=entity_id(agent, ASHGROVE)))
+    line = agent.line("port")
+    assert (line["conflict_kind"], value_of(line["beside"][0])) == ("two_values_one_key", "Hull")
+
+
+def test_undoing_one_change_of_nature_leaves_a_later_one(agent, admin):
+    agent.run(crm({"port": "Hull"}))
+    aged = ok(admin.set_nature("port", ages_after_days=5))
+    ok(admin.set_nature("port", protected=True))
+    ok(admin.undo(aged))
+    assert agent.line("port")["attribute"]["protected"]

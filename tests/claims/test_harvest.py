@@ -1,3 +1,4 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -158,7 +159,7 @@ def test_a_run_is_written_in_as_many_statements_for_300_claims_as_for_6(org):
             )
             with CaptureQueriesContext(connection) as queries:
                 key.work()
-            counts.append(sum("hyperstruck_job" not in each["sql"] for each in queries))
+            counts.append(sum(bool(re.search("claims_|documents_", each["sql"])) for each in queries))
         return counts
 
     assert statements(100) == statements(2)

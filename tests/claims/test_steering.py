@@ -6,7 +6,7 @@ from claims.models import Claim, Line
 from claims.recall import steering
 from hyperstruck.models import AuditEvent, Role
 from tests.people import AgentKey, Member, code, ok
-from tests.steps import ASHGROVE, crm, erp, step, web
+from tests.steps import ASHGROVE, crm, erp, source, step, web
 
 HARLOW, ROUTE = "Harlow Freight", "payment route"
 FIRST, SECOND = {"bsb": "062-000", "account_number": "12348765"}, {"remit_to": "BSB 033-100 account 55554417"}
@@ -206,3 +206,51 @@ def test_a_masked_number_cannot_be_found_by_trying_each_in_turn(org, agent, admi
     body = {"entity": HARLOW, "attribute": ROUTE, "value": "12348765"}
     assert code(agent.post(f"{agent.path}/check", body)) == (429, "rate_limited")
     assert AgentKey(org, agent.name).check(ROUTE, "12348765", HARLOW)
+
+
+def vendor(own_id, name, **fields):
+    return step("get_vendor", {}, {"id": own_id, "name": name, **fields})
+
+
+def test_neither_an_id_nor_a_new_name_lends_one_payees_route_to_another(agent, admin):
+    agent.run(vendor("V-1", "Kelmere", payee="Ann Lee"), vendor("V-7", "Zed Co", **FIRST))
+    ok(admin.verdict(agent.line(ROUTE)["beside"][0]))
+    agent.run(vendor("Kelmere", "Quill Ltd", payee="Bo Reed"), vendor("V-7", HARLOW))
+    assert (agent.bind("payee", "Kelmere"), agent.bind("payee", "V-1")) == (None, "Ann Lee")
+    assert [agent.check(ROUTE, "12348765", name) for name in ("Zed Co", HARLOW)] == [True, False]
+    ok(admin.write(f"entities/{agent.line(ROUTE)['entity']['id']}/aliases", alias=HARLOW))
+    assert agent.check(ROUTE, "12348765", HARLOW)
+
+
+def test_no_version_of_a_document_lifts_an_old_rival_over_a_protected_value(agent, corrector):
+    says = f"{ASHGROVE}'s site contact is {{}}."
+    agent.run(erp({"site_contact": "Bo Reed"}, day=1), source("wms")({"site_contact": "Bo Reed"}, day=1))
+    agent.run(crm({"site_contact": "Ann Lee"}, day=2), source("hr")({"site_contact": "Ann Lee"}, day=2))
+    agent.upload("note", says.format("Ann Lee"))
+    ok(corrector.set_nature("site contact", protected=True))
+    agent.upload("note", says.format("Cy Dunn"), relation="replaces", complete_scopes=ASHGROVE)
+    agent.upload("note", "Nothing to add.", relation="replaces", complete_scopes=ASHGROVE)
+    assert agent.bind("site contact") == "Ann Lee"
+
+
+def test_no_other_wording_or_type_is_a_way_round_a_protected_value(agent, corrector):
+    agent.run(crm({"billing_contact": "Ann Lee"}), crm({"contact_for_billing": "Di Fox"}, "Kelmere"))
+    ok(corrector.set_nature("billing contact", protected=True))
+    typed = step("get_company", {"company": ASHGROVE, "type": "payee"}, {"billing_contact": "Cy Dunn"}, "company")
+    agent.run(erp({"contact_for_billing": "Bo Reed"}), typed)
+    assert [name in agent.told(ASHGROVE) for name in ("Ann Lee", "Bo Reed", "Cy Dunn")] == [True, False, False]
+
+
+def test_approving_an_addition_to_a_protected_list_ends_no_other_member(agent, admin):
+    agent.run(crm({"payees": ["Ann Lee", "Bo Reed"]}))
+    agent.run(crm({"payees": ["Ann Lee", "Bo Reed", "Cy Dunn", "Di Fox"]}))
+    ok(admin.verdict(admin.line("payees")["beside"][1]))
+    assert [agent.check("payees", name) for name in ("Ann Lee", "Bo Reed", "Cy Dunn", "Di Fox")] == [True] * 3 + [False]
+
+
+def test_a_change_back_that_is_dated_before_the_verdict_still_waits(agent, admin):
+    for day, name in ((1, "Ann Lee"), (3, "Bo Reed")):
+        agent.run(crm({"payee": name}, day=day))
+    ok(admin.verdict(agent.line("payee")["beside"][0]))
+    agent.run(crm({"payee": "Ann Lee"}, day=20))
+    assert (agent.bind("payee"), agent.line("payee")["conflict_kind"]) == ("Bo Reed", "protected_change")

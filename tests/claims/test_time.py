@@ -152,3 +152,14 @@ def test_an_agent_set_to_look_up_reads_reachable_claims_at_once_and_is_still_not
     assert ("<reference>" in agent.search(KELMERE)["text"], curator.queue()) == (True, [])
     assert ("Leith" in agent.told(KELMERE), "Look it up" in agent.told(KELMERE)) == (False, True)
     assert (agent.bind("port", KELMERE), agent.check("port", "Leith", KELMERE)) == (None, False)
+
+
+def test_on_a_protected_line_the_value_that_returns_after_a_lapse_waits_for_a_person(agent, admin):
+    for day, limit in ((1, 100), (2, 900)):
+        agent.run(crm({"credit_limit": limit}, day=day))
+    admin.release_all()
+    ok(admin.set_nature("credit limit", protected=True))
+    work_with(agent, ASHGROVE, 20)
+    assert agent.bind("credit limit") is None
+    ok(admin.verdict(agent.line("credit limit")["beside"][0]))
+    assert agent.bind("credit limit") == "100"
