@@ -5,6 +5,8 @@ from functools import lru_cache
 
 import regex
 
+from documents.masking import Masker
+
 Words = tuple[str, ...]
 
 _WORD = regex.compile(r"IDs\b|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\p{N}+")
@@ -22,7 +24,8 @@ def phrase_of(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _split(name: str) -> Words:
-    return tuple(word.lower() for word in _WORD.findall(unicodedata.normalize("NFKC", name)))
+    # Once split, a payment route has lost the shape that it is masked by.
+    return tuple(word.lower() for word in _WORD.findall(Masker().mask(unicodedata.normalize("NFKC", name))))
 
 
 def vocabulary(text: str) -> frozenset[str]:

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from documents.masking import squashed
 from tests.people import value_of
 from tests.steps import ASHGROVE, crm, erp, step, web
 
@@ -131,3 +132,12 @@ def test_a_route_from_an_earlier_run_is_masked_in_a_later_one(agent, curator):
     agent.run(crm(ACCOUNT))
     agent.run(crm({"last_paid": "to 1234-8765"}))
     assert not re.search("1234-?8765", all_output(agent, curator))
+
+
+@pytest.mark.parametrize("number", ["NL91ABNA0417164300", "BE68 5390 0754 7034", "0x" + "5a0b54d5dc17e0aadc38" * 2])
+def test_a_route_that_names_a_field_or_a_column_is_masked(agent, curator, number):
+    agent.run(crm({"fees": {number: 2.5}, f"limit for {number}": 900}))
+    agent.upload("fees.csv", f"Carrier,{number}\nHarlow Freight,3.5\nKelmere Packaging,4.5\n")
+    shown = squashed(all_output(agent, curator) + str(curator.get(f"{agent.path}/attributes").json()))
+    assert f"feesends{squashed(number)[-4:]}" in shown
+    assert squashed(number) not in shown
