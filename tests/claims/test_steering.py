@@ -61,6 +61,7 @@ def test_the_database_refuses_to_bind_a_reachable_claim_even_if_the_code_does_no
 def test_the_code_refuses_even_if_the_database_shows_it(agent, misfiled):
     with agent.scope("read") as scope:
         assert steering.find(scope, ASHGROVE, "export limit", {}, False).claims == []
+    assert not steering.may_steer(Claim(standing="in_use", is_reachable=True))
 
 
 @pytest.mark.parametrize("day", [1, None], ids=["backdated", "now"])
