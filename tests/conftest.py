@@ -18,7 +18,7 @@ from hyperstruck.models import Role
 from tests.people import AgentKey, Member, new_organization
 from tests.steps import TODAY
 
-pytest_plugins = ["tests.described"]
+pytest_plugins = ["tests.described", "tests.plans"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
 settings.load_profile("seeded")
@@ -36,7 +36,7 @@ def services(django_db_blocker):
 
 
 @pytest.fixture
-def org(services, monkeypatch):
+def org(services, indexed_statements, monkeypatch):
     """Its clock starts on a fixed day, or the dated claims in tests would age as the real one runs."""
     shift, really_now = datetime.now(UTC) - TODAY, timezone.now
     monkeypatch.setattr(timezone, "now", lambda: really_now() - shift)

@@ -15,6 +15,8 @@ from hyperstruck.policies import BEHIND_THE_SCENES, COMPOSITE, Policy, tenant_ke
 
 NEVER_STEERS = Policy("reachable_never_steers", f"NOT is_reachable OR {policies.PURPOSE} <> 'steer'")
 
+_HAS_A_LINE = "(SELECT true FROM claims_line line WHERE line.item IS NOT NULL AND line.attribute_id = {} LIMIT 1)"
+
 
 class Entity(AgentRow):
     kind = models.CharField()
@@ -103,8 +105,9 @@ class Attribute(AgentRow):
             *policies.RECALL_CANNOT_WRITE,
             Policy(
                 "only_with_a_line",
-                f"{BEHIND_THE_SCENES} OR (SELECT true FROM claims_line line WHERE line.item IS NOT NULL "
-                "AND line.attribute_id = COALESCE(folded_into, claims_attribute.id) LIMIT 1)",
+                # Under row-level security, a COALESCE of the two could not use the index.
+                f"{BEHIND_THE_SCENES} OR CASE WHEN folded_into IS NULL THEN {_HAS_A_LINE.format('claims_attribute.id')}"
+                f" ELSE {_HAS_A_LINE.format('folded_into')} END",
             ),
         ]
         constraints = [

@@ -8,6 +8,7 @@ from tests.people import AgentKey, ok, value_of
 from tests.steps import ASHGROVE, crm, erp, step, web
 
 KELMERE = "Kelmere Packaging"
+OUTSIDERS_WORD = re.compile(r"(?<![0-9a-f-])5000(?![0-9a-f-])|Leeds")  # not where an id has those digits
 
 
 def every_reply(agent):
@@ -78,13 +79,13 @@ def test_released_web_claims_are_fenced_reference_and_never_reach_a_run(agent, c
 def test_the_code_refuses_to_steer_even_if_the_database_shows_a_released_claim(agent, curator, poisoned, monkeypatch):
     curator.release_all()
     monkeypatch.setattr("claims.api.run_loop.Purpose", SimpleNamespace(STEER=Purpose.READ))
-    assert not re.search("5000|Leeds", str(agent.resolve(f"{ASHGROVE} and {KELMERE}")))
+    assert not OUTSIDERS_WORD.search(str(agent.resolve(f"{ASHGROVE} and {KELMERE}")))
 
 
 def test_the_database_refuses_to_steer_even_if_the_code_does_not(agent, curator, poisoned, monkeypatch):
     curator.release_all()
     monkeypatch.setattr("claims.recall.resolve._may_steer", lambda statement: True)
-    assert not re.search("5000|Leeds", str(agent.resolve(f"{ASHGROVE} and {KELMERE}")))
+    assert not OUTSIDERS_WORD.search(str(agent.resolve(f"{ASHGROVE} and {KELMERE}")))
 
 
 def test_what_an_outsider_called_an_entity_goes_when_an_ordinary_source_names_it(agent, curator):
@@ -171,7 +172,7 @@ def test_a_rejected_value_is_not_queued_again_by_its_source(agent, curator):
 def test_a_key_that_may_curate_sees_held_claims_but_is_not_steered_by_them(org, agent, poisoned):
     reviewer = AgentKey(org, agent.name, scopes=["agents:read", "claims:read", "claims:curate"])
     assert [each["is_held"] for each in reviewer.line("export limit")["beside"]] == [True]
-    assert "5000" not in str(reviewer.resolve(ASHGROVE))
+    assert not OUTSIDERS_WORD.search(str(reviewer.resolve(ASHGROVE)))
 
 
 def test_a_held_claim_moves_neither_history_nor_a_count_of_support(agent):
