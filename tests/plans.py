@@ -7,13 +7,16 @@ from pathlib import Path
 import pytest
 from django.db import connection
 
+from hyperstruck import rows
+
 _ROOT = Path(__file__).parents[1]
 _FORCED_SCAN = re.compile(r"Seq Scan on ((?:claims|documents|record)_\w+).*\n\s*Disabled: true")
+_GO_BETWEENS = (__file__, rows.__file__)
 _explained = set()
 
 
 def _is_the_products():
-    paths = [Path(frame.filename) for frame in traceback.extract_stack() if frame.filename != __file__]
+    paths = [Path(each.filename) for each in traceback.extract_stack() if each.filename not in _GO_BETWEENS]
     folders = [path.relative_to(_ROOT).parts[0] for path in paths if path.is_relative_to(_ROOT)]
     return [folder for folder in folders if folder != ".venv"][-1] != "tests"
 
