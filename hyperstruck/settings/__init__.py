@@ -5,11 +5,14 @@ import environ
 
 from hyperstruck import connections, logs
 from hyperstruck.home import home, secret
+from hyperstruck.settings.accounts import *  # noqa: F403
+from hyperstruck.settings.accounts import ACCOUNT_APPS
+from hyperstruck.settings.jobs import *  # noqa: F403
 from hyperstruck.storage import store_at
 
 env = environ.Env()
 # A checkout has templates/ and static/ here. The wheel has them in curation/, where Django finds them.
-CHECKOUT = Path(__file__).resolve().parent.parent
+CHECKOUT = Path(__file__).resolve().parents[2]
 IS_CHECKOUT = (CHECKOUT / "manage.py").exists()
 
 DEBUG = False
@@ -33,8 +36,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.postgres",
     "django.contrib.staticfiles",
-    "allauth",
-    "allauth.account",
+    *ACCOUNT_APPS,
     "django_htmx",
     "django_rls",
     "guardian",
@@ -113,42 +115,7 @@ CACHES = {
 
 CELERY_BROKER_URL = REDIS_URL.replace("unix://", "redis+socket://", 1)
 CELERY_BROKER_TRANSPORT_OPTIONS = {"global_keyprefix": "hyperstruck:", **_REDIS_TIMEOUTS}
-CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-CELERY_TASK_IGNORE_RESULT = True
-CELERY_TASK_PUBLISH_RETRY = False  # the sweep rings again
-CELERY_WORKER_PREFETCH_MULTIPLIER = 1
-CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_IMPORTS = ["claims.tasks"]
-CELERY_BEAT_SCHEDULE = {
-    "sweep": {"task": "hyperstruck.tasks.sweep", "schedule": 5, "options": {"expires": 30}},
-    "age": {"task": "claims.tasks.age", "schedule": 60, "options": {"expires": 60}},
-}
-# What does each kind of job. Named here because the base may not import the apps.
-JOB_HANDLERS = {
-    "harvest": "claims.harvest.harvest_run",
-    "decline": "claims.harvest.close_declined_run",
-    "supersession": "claims.upkeep.settle_due_lines",
-    "likeness": "claims.look_alikes.compare_new_entities",
-    "upload": "claims.ingest.jobs.read_upload",
-    "again": "claims.ingest.jobs.read_again",
-}
 
-AUTH_USER_MODEL = "hyperstruck.User"
-AUTHENTICATION_BACKENDS = [
-    "allauth.account.auth_backends.AuthenticationBackend",
-    "guardian.backends.ObjectPermissionBackend",
-]
-AUTH_PASSWORD_VALIDATORS = [{"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"}]
-ANONYMOUS_USER_NAME = None
-ACCOUNT_ADAPTER = "hyperstruck.accounts.InvitedOnly"
-ACCOUNT_LOGIN_METHODS = {"email"}
-ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
-ACCOUNT_USER_MODEL_USERNAME_FIELD = None
-ACCOUNT_EMAIL_VERIFICATION = "none"
-ACCOUNT_SESSION_REMEMBER = False
-LOGIN_REDIRECT_URL = "/"
-ACCOUNT_LOGOUT_REDIRECT_URL = "/accounts/login/"
 # Messages name entities, and claims stay out of the browser's storage.
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 

@@ -1,0 +1,22 @@
+"""What the worker and beat do."""
+
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False  # the sweep rings again
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_IMPORTS = ["claims.tasks"]
+CELERY_BEAT_SCHEDULE = {
+    "sweep": {"task": "hyperstruck.tasks.sweep", "schedule": 5, "options": {"expires": 30}},
+    "age": {"task": "claims.tasks.age", "schedule": 60, "options": {"expires": 60}},
+}
+# What does each kind of job. Named here because the base may not import the apps.
+JOB_HANDLERS = {
+    "harvest": "claims.harvest.harvest_run",
+    "decline": "claims.harvest.close_declined_run",
+    "supersession": "claims.upkeep.settle_due_lines",
+    "likeness": "claims.look_alikes.compare_new_entities",
+    "upload": "claims.ingest.jobs.read_upload",
+    "again": "claims.ingest.jobs.read_again",
+}
