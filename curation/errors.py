@@ -1,5 +1,7 @@
 """Errors as a page for a browser, and as JSON for anything else."""
 
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -7,10 +9,13 @@ from hyperstruck.api.base import refuse, reply
 from hyperstruck.errors import NotFound
 
 
-def error_page(request: HttpRequest, status: int, message: str) -> HttpResponse:
-    titles = {400: "Bad request", 403: "Not allowed", 404: "Not found"}
+def error_page(request: HttpRequest, status: int, message: str, frame: dict[str, Any] | None = None) -> HttpResponse:
+    titles = {400: "Bad request", 403: "Not allowed", 404: "Not found", 409: "Nothing was changed", 422: "Bad request"}
     context = {"title": titles.get(status, "Something went wrong"), "message": message}
-    return render(request, "error.html", context, status=status)
+    response = render(request, "error.html", context | (frame or {}), status=status)
+    # Whichever part htmx asked for, the error takes the page.
+    response["HX-Retarget"], response["HX-Reselect"], response["HX-Reswap"] = "#main", "#error", "innerHTML"
+    return response
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -1,34 +1,38 @@
-from typing import Any
+"""What all forms share. `{{ form }}` draws the fields, under a summary of their errors."""
+
+from typing import Any, Self
 
 from django import forms
-from django.http import QueryDict
+from django.forms.renderers import TemplatesSetting
+from django.http import HttpRequest, QueryDict
 
-from claims.models import Decision
 from hyperstruck.errors import Refusal
+
+
+class Renderer(TemplatesSetting):
+    form_template_name = "parts/form.html"
+    field_template_name = "parts/field.html"
 
 
 class Form(forms.Form):
     @classmethod
+    def of(cls, request: HttpRequest, **options: Any) -> Self:
+        return cls(request.POST if request.method == "POST" else None, **options)
+
+    @classmethod
     def read(cls, data: QueryDict) -> dict[str, Any]:
+        """For filters and hidden fields, whose errors have no place beside them."""
         form = cls(data)
         if not form.is_valid():
             raise Refusal(" ".join(f"{name}: {errors[0]}" for name, errors in form.errors.items()))
         return form.cleaned_data
 
 
-class QueueFilters(Form):
-    agent = forms.UUIDField(required=False)
-    quiet = forms.BooleanField(required=False)
-
-
-class DecisionForm(Form):
-    kind = forms.ChoiceField(choices=[(kind, kind) for kind in (Decision.Kind.RELEASE, Decision.Kind.REJECT)])
-    request_id = forms.UUIDField()
-    revision = forms.IntegerField()
-    note = forms.CharField(required=False, max_length=2000)
+class DayInput(forms.DateInput):
+    input_type = "date"
 
 
 class Listing(Form):
     agent = forms.UUIDField(required=False)
     q = forms.CharField(required=False, max_length=200)
-    page = forms.IntegerField(required=False)
+    page = forms.IntegerField(required=False, min_value=1, max_value=100_000)

@@ -3,16 +3,34 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
+from uuid import UUID
 
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils.cache import patch_vary_headers
+from django.utils.http import urlencode
 from django_htmx.http import HttpResponseClientRedirect, push_url
 
 from curation.errors import error_page
+from curation.forms import Form, Listing
 from hyperstruck.access import Person, Right, signed_in_person
-from hyperstruck.errors import Refusal
+from hyperstruck.errors import Forbidden, NotFound, Refusal
+from hyperstruck.models import Agent
+
+Context = dict[str, Any]
+
+# Each with the right, on any agent, that puts it in the header.
+_SECTIONS = (
+    ("/queue/", "Queue", Right.CURATE),
+    ("/entities/", "Entities", Right.VIEW),
+    ("/documents/", "Documents", Right.VIEW),
+    ("/sources/", "Sources", Right.CURATE),
+    ("/attributes/", "Attributes", Right.VIEW),
+    ("/runs/", "Runs", Right.VIEW),
+    ("/admin/", "Admin", Right.CHANGE),
+)
 
 
 def page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -21,29 +39,81 @@ def page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     @wraps(view)
     def signed_in(request: HttpRequest, **ids: Any) -> HttpResponse:
         if not request.user.is_authenticated:
-            to_login = redirect_to_login(request.get_full_path() if request.method == "GET" else "/")
-            return HttpResponseClientRedirect(to_login.url) if _is_htmx(request) else to_login
+            return leave_for(request, redirect_to_login(_way_back(request)).url)
+        person = None
         try:
-            response = view(request, signed_in_person(request), **ids)
+            person = signed_in_person(request)
+            response = view(request, person, **ids)
         except Refusal as refusal:
-            response = error_page(request, refusal.status, str(refusal))
+            if refusal.code == "sign_in_again":
+                back = urlencode({"next": _way_back(request)})
+                return leave_for(request, f"{reverse('account_reauthenticate')}?{back}")
+            response = error_page(request, refusal.status, str(refusal), frame_of(request, person) if person else {})
         patch_vary_headers(response, ["HX-Request"])
         return response
 
     return signed_in
 
 
-def show(
-    request: HttpRequest, person: Person, template: str, context: dict[str, Any], status: int = 200
+def show(request: HttpRequest, person: Person, template: str, context: Context, status: int = 200) -> HttpResponse:
+    response = render(request, template, frame_of(request, person) | context, status=status)
+    is_a_visit = is_htmx(request) and request.method == "GET" and "HX-Boosted" in request.headers
+    return push_url(response, request.get_full_path()) if is_a_visit else response
+
+
+def show_form(
+    request: HttpRequest, person: Person, template: str, form: Form, act: Callable[[Context], str], context: Context
 ) -> HttpResponse:
-    shared = {"person": person, "is_curator": bool(person.agents_with(Right.CURATE))}
-    response = render(request, template, shared | context, status=status)
-    return push_url(response, request.get_full_path()) if _is_htmx(request) and request.method == "GET" else response
+    """`act` takes a valid form's values and returns where to go next. If it refuses, the form is shown with why."""
+    status = 422 if form.is_bound else 200
+    if form.is_valid():
+        try:
+            return see_other(act(form.cleaned_data))
+        except Refusal as refusal:
+            if isinstance(refusal, Forbidden | NotFound):
+                raise
+            form.add_error(None, str(refusal))
+            status = refusal.status
+    return show(request, person, template, context | {"form": form}, status)
+
+
+def frame_of(request: HttpRequest, person: Person) -> Context:
+    """What the header needs."""
+    sections = [
+        (path, name, request.path.startswith(path))
+        for path, name, right in _SECTIONS
+        if person.is_admin or person.agents_with(right)
+    ]
+    return {"person": person, "sections": sections}
+
+
+def choose_agent(request: HttpRequest, person: Person, right: Right = Right.VIEW) -> Context:
+    """For a list of one agent's: the one in the URL, else the last one chosen, else the first. There may be none."""
+    asked, allowed = Listing.read(request.GET)["agent"], person.agents_with(right)
+    if asked:
+        person.require(right, asked)
+        if request.session.get("agent") != str(asked):
+            request.session["agent"] = str(asked)
+    elif person.is_denied(right):
+        raise Forbidden(f"You may not {right} any agent. Ask an admin for that right.")
+    agents: list[Agent] = [person.agents[each] for each in allowed]
+    last = UUID(request.session["agent"]) if "agent" in request.session else None
+    return {"agents": agents, "agent": person.agents[last] if last in allowed else next(iter(agents), None)}
 
 
 def see_other(url: str) -> HttpResponse:
     return HttpResponseRedirect(url, status=303)
 
 
-def _is_htmx(request: HttpRequest) -> bool:
+def leave_for(request: HttpRequest, url: str) -> HttpResponse:
+    """With a whole page load, also when htmx asks."""
+    return HttpResponseClientRedirect(url) if is_htmx(request) else HttpResponseRedirect(url)
+
+
+def is_htmx(request: HttpRequest) -> bool:
     return bool(request.htmx)  # type: ignore[attr-defined]
+
+
+def _way_back(request: HttpRequest) -> str:
+    """A form is not sent again: the person returns to the page that had it. Sign-in checks that the host is ours."""
+    return request.get_full_path() if request.method == "GET" else request.headers.get("Referer", "/")

@@ -1,5 +1,8 @@
 from django.urls import path
 
+from curation.administration import urls as administration
+from curation.erasure import urls as erasure
+from curation.library import urls as library
 from curation.views import entities, home, queue
 
 urlpatterns = [
@@ -12,4 +15,7 @@ urlpatterns = [
     path("entities/", entities.entity_list, name="entities"),
     path("entities/<uuid:agent_id>/<uuid:entity_id>/", entities.dossier, name="dossier"),
     path("evidence/<uuid:agent_id>/<uuid:claim_id>/", entities.evidence, name="evidence"),
+    *library.urlpatterns,
+    *administration.urlpatterns,
+    *erasure.urlpatterns,
 ]

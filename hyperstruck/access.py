@@ -37,6 +37,10 @@ class Person:
     rights: dict[UUID, set[Right]]
     other_memberships: Sequence[Membership] = ()
 
+    @property
+    def is_admin(self) -> bool:
+        return self.membership.role in (Role.OWNER, Role.ADMIN)
+
     def may(self, right: Right, agent_id: UUID) -> bool:
         return right in self.rights.get(agent_id, ())
 

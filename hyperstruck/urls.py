@@ -1,4 +1,3 @@
-from allauth.account import views as account
 from django.urls import include, path
 
 from claims.api.router import ROUTERS
@@ -17,9 +16,6 @@ urlpatterns = [
     path("v1/", include(api_urls)),
     path("docs", reference.as_page, {"api": api}, name="api_reference"),
     path("healthz", health.healthz),
-    path("accounts/login/", account.login, name="account_login"),
-    path("accounts/logout/", account.logout, name="account_logout"),
-    path("accounts/inactive/", account.account_inactive, name="account_inactive"),
     path("", include("curation.urls")),
 ]
 

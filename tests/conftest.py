@@ -64,6 +64,11 @@ def admin(org, agent):
 
 
 @pytest.fixture
+def steward(org, agent):
+    return Member(org, Role.CURATOR, agent).grant("steward_space", agent).sign_in()
+
+
+@pytest.fixture
 def corrector(org, agent):
     """The agent's key, with the right to correct."""
     return AgentKey(org, agent.name, scopes=[*DEFAULT_SCOPES, "claims:correct"])

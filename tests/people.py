@@ -7,15 +7,18 @@ from uuid import uuid4
 from django.core.management import call_command
 from django.test import Client
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
+from guardian.shortcuts import assign_perm
 
 from hyperstruck import jobs
 from hyperstruck.boundaries import tenant_models
 from hyperstruck.home import home
 from hyperstruck.keys import DEFAULT_SCOPES, create_key
+from hyperstruck.models import Agent
 from hyperstruck.organizations import add_member, create_organization, ensure_agent
 from hyperstruck.purposes import Purpose
 from hyperstruck.rows import fetch
 from hyperstruck.scope import Scope, end_user_key, scoped
+from tests.markup import form_in
 from tests.steps import ASHGROVE, episode
 
 PASSWORD = "a long enough phrase"
@@ -166,6 +169,18 @@ class Member(Caller):
         self.membership = add_member(organization=org, email=f"{uuid4().hex}@example.com", password=PASSWORD, role=role)
         self.user, self.path, self.client = self.membership.user, agent.path, Client()
         self.client.force_login(self.user)
+
+    def grant(self, permission, agent):
+        """Such as steward_space, on the agent's space, or erase_agent, on the agent."""
+        with agent.scope("curate"):
+            row = Agent.objects.get(id=agent.id)
+            assign_perm(permission, self.user, row.space if permission.endswith("space") else row)
+        return self
+
+    def submit(self, url, button=None, **values):
+        """Opens a page, and sends the form that has the button, as a browser without JavaScript would."""
+        action, fields = form_in(self.client.get(url), button)
+        return self.client.post(action or url, fields | values)
 
     def sign_in(self):
         """With the password, so that the session counts as fresh."""

@@ -1,12 +1,15 @@
 from datetime import datetime
+from functools import cache
 from typing import Any
 
 from django import template
+from django.template.loader import render_to_string
 
 from claims.recall import display
 from claims.rules.settlement import Place
 from claims.rules.times import spoken_date
 from claims.rules.values import spoken
+from curation.first_request import first_request
 
 register = template.Library()
 register.filter("exposed", display.exposed)
@@ -28,6 +31,11 @@ _BADGES = {
     "unanswered": ("Unanswered", "ask", "M5.5 5.5a2.5 2.5 0 1 1 3.5 2.3c-.7.4-1 .9-1 1.7M8 12.5v.1"),
     "ended": ("Ended", "muted", "M4 4h8v8H4z"),
     "rejected": ("Rejected", "muted", "M4 4l8 8M12 4l-8 8"),
+    "withdrawn": ("Withdrawn", "muted", "M4 2h5l3 3v9H4zM2 14L14 2"),
+    "queued": ("Queued", "wait", "M3 4.5h10M3 8h10M3 11.5h6"),
+    "reading": ("Reading", "wait", "M8 4C6.5 3 4 3 2 3.5v9c2-.5 4.5-.5 6 .5 1.5-1 4-1 6-.5v-9C12 3 9.5 3 8 4v9"),
+    "read": ("Read", "good", "M1.5 8.5l3 3 6-7M8 11l.5.5 6-7"),
+    "failed": ("Failed", "stop", "M5.5 2h5L14 5.5v5L10.5 14h-5L2 10.5v-5zM8 5v3.5M8 11v.1"),
     "reachable": ("Anyone could write this", "wait", "M8 1.5a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13zM8 4.5v4M8 11v.1"),
 }
 _DECIDED = {
@@ -42,9 +50,21 @@ _DECIDED = {
 }
 
 
-@register.inclusion_tag("parts/badge.html")
-def badge(state: str) -> dict[str, Any]:
-    return dict(zip(("word", "tone", "icon"), _BADGES.get(state, ()), strict=False))
+@register.simple_tag
+def badge(state: str) -> str:
+    return _drawn_badge(str(state))
+
+
+@cache
+def _drawn_badge(state: str) -> str:
+    return render_to_string(
+        "parts/badge.html", dict(zip(("word", "tone", "icon"), _BADGES.get(state, ()), strict=False))
+    )
+
+
+@register.simple_tag(name="first_request", takes_context=True)
+def request_to_copy(context: template.RequestContext, agent_name: str, token: str) -> str:
+    return first_request(context.request.build_absolute_uri("/observe"), agent_name, token)
 
 
 @register.filter

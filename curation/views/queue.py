@@ -1,6 +1,7 @@
 from typing import Any
 from uuid import UUID, uuid4
 
+from django import forms
 from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -16,7 +17,7 @@ from claims.recall.reveal import with_masks
 from claims.rules.states import Standing
 from claims.statements import statements_in
 from curation.evidence import badge_of, evidence_for
-from curation.forms import DecisionForm, QueueFilters
+from curation.forms import Form
 from curation.pages import page, see_other, show
 from hyperstruck.access import Person, Right
 from hyperstruck.errors import Conflict, Forbidden
@@ -26,6 +27,18 @@ from hyperstruck.scope import Scope, scoped
 
 _LISTED_BEFORE, _LISTED_AFTER = 8, 40
 _NEWEST_FIRST = tuple(f"-{name}" for name in OLDEST_FIRST)
+
+
+class QueueFilters(Form):
+    agent = forms.UUIDField(required=False)
+    quiet = forms.BooleanField(required=False)
+
+
+class DecisionForm(Form):
+    kind = forms.ChoiceField(choices=[(kind, kind) for kind in (Decision.Kind.RELEASE, Decision.Kind.REJECT)])
+    request_id = forms.UUIDField()
+    revision = forms.IntegerField()
+    note = forms.CharField(required=False, max_length=2000)
 
 
 @require_safe

@@ -36,6 +36,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.postgres",
     "django.contrib.staticfiles",
+    "django.forms",
     *ACCOUNT_APPS,
     "django_htmx",
     "django_rls",
@@ -68,6 +69,8 @@ TEMPLATES = [
         },
     }
 ]
+
+FORM_RENDERER = "curation.forms.Renderer"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [CHECKOUT / "static"] if IS_CHECKOUT else []

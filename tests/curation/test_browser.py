@@ -4,43 +4,9 @@ import re
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from bench.installation import Client, Installation
-from tests.chromium import find_chromium
 from tests.steps import episode, web
-
-
-@pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    installation = Installation(tmp_path_factory.mktemp("demo"))
-    with installation.up("--demo") as (_, printed), sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-        installation.browser = playwright.chromium.launch(executable_path=find_chromium(playwright), args=quiet)
-        installation.password = re.search(r"Password: (\S+)", printed)[1]
-        installation.agent = Client(installation.port, re.search(r"hsk_\w+", printed)[0], "accounts-payable")
-        yield installation
-
-
-@pytest.fixture
-def sign_in(demo):
-    complaints = []
-
-    def signed_in(**options):
-        page = demo.browser.new_context(base_url=f"http://127.0.0.1:{demo.port}", **options).new_page()
-        page.on("pageerror", lambda error: complaints.append(error))
-        page.on("console", lambda message: "Content Security" in message.text and complaints.append(message.text))
-        page.goto("/")
-        page.get_by_label("Email").fill("demo@example.com")
-        page.get_by_label("Password").fill(demo.password)
-        page.get_by_role("button", name="Sign in").click()
-        expect(page.get_by_role("heading", name="Queue")).to_be_visible()
-        return page
-
-    yield signed_in
-    for context in demo.browser.contexts:
-        context.close()
-    assert complaints == []
 
 
 def hold(demo, firm):

@@ -1,0 +1,1 @@
+"""Pages for members, spaces, agents, keys, signing in and the audit trail."""

@@ -1,0 +1,4 @@
+"""Erasure."""
+
+ROUTES = {}
+PAGES = {}
