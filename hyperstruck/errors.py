@@ -44,6 +44,13 @@ class TooMany(Refusal):
     code = "rate_limited"
 
 
+class Overloaded(Refusal):
+    """Not a 429, since clients drop a write that gets any 4xx."""
+
+    status = 503
+    code = "overloaded"
+
+
 class Outage(Exception):
     """Something that a job needs is away. The job waits, and the message says what for."""
 
@@ -52,3 +59,5 @@ class Outage(Exception):
 
 class CannotStart(Refusal):
     """The installation cannot run until its operator does what the message says."""
+
+    status = 503

@@ -1,22 +1,19 @@
-"""Durable jobs. PostgreSQL holds the promise; Celery is only the bell, and carries only an agent's id."""
+"""Durable jobs. PostgreSQL holds the promise; Celery is only the bell, and carries only an organization's id."""
 
 import logging
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 from uuid import UUID, uuid4
 
 from cryptography.exceptions import InvalidTag
 from django.conf import settings
-from django.core.cache import cache
-from django.db import InterfaceError, OperationalError, transaction
-from django.db.models import QuerySet
+from django.db import InterfaceError, OperationalError, connection, transaction
 from django.utils import timezone
 from django.utils.module_loading import import_string
-from kombu.exceptions import KombuError
-from redis import RedisError
 
-from hyperstruck import vault
-from hyperstruck.celery import app
+from hyperstruck import backlog, bells, vault
 from hyperstruck.errors import CannotStart, Outage, Refusal
 from hyperstruck.models import Job, Spool
 from hyperstruck.purposes import Purpose
@@ -26,7 +23,6 @@ from hyperstruck.scope import Scope, scoped
 MOST_ATTEMPTS = 4
 # After this long an agent's work goes to the back of the queue, so that a bulk load starves nobody.
 TURN_SECONDS = 1
-_BELL_SECONDS = 10
 _OUTAGE_WAIT, _LONGEST_WAIT = timedelta(seconds=5), timedelta(minutes=2)
 
 _REQUEST = """
@@ -40,13 +36,20 @@ SELECT %(id)s, %(organization_id)s, %(agent_id)s, '', %(kind)s::varchar, 'queued
 logger = logging.getLogger(__name__)
 
 
+class TooSlow(BaseException):
+    """Not an Exception, so that no reader takes it for a fault in a file and goes on."""
+
+
 def enqueue(*, scope: Scope, job_id: UUID, kind: str, payload: bytes, now: datetime, rings: bool = True) -> Job:
     """A command that does the work itself rings no bell."""
-    name, job = _key_name(job_id), Job(id=job_id, kind=kind, accepted_at=now, due_at=now, **scope.owner)
+    if rings and kind in settings.JOB_KINDS_LIMITED:
+        backlog.require_room(scope.agent_id)
+    name = _key_name(job_id)
+    job = Job(id=job_id, kind=kind, size=len(payload), accepted_at=now, due_at=now, **scope.owner)
     Spool.objects.create(id=job_id, sealed=vault.make_key(name).seal(payload, name=name), **scope.owner)
     insert([job])
     if rings:
-        transaction.on_commit(lambda: ring(scope.agent_id))
+        transaction.on_commit(lambda: bells.ring(scope.organization_id))
     return job
 
 
@@ -54,42 +57,31 @@ def request(scope: Scope, kind: str) -> None:
     """For work that has no input, and needs doing once however often it is asked for."""
     now = timezone.now()
     fetch(_REQUEST, {"id": uuid4(), "kind": kind, "now": now} | scope.owner)
-    transaction.on_commit(lambda: ring(scope.agent_id))
-
-
-def ring(agent_id: UUID) -> None:
-    """Rings once for all of an agent's waiting jobs. If Redis is away, the sweep rings later."""
-    try:
-        if cache.add(_bell(agent_id), 1, _BELL_SECONDS):
-            app.send_task("hyperstruck.tasks.work", args=[str(agent_id)])
-    except (RedisError, KombuError):
-        logger.warning("Redis cannot be reached, so a job waits for the next sweep.")
-
-
-def answer_bell(agent_id: UUID) -> None:
-    cache.delete(_bell(agent_id))
-    if work(agent_id) and _due().filter(agent_id=agent_id).exists():
-        ring(agent_id)
-
-
-def ring_for_waiting_jobs() -> None:
-    for agent_id in _due().values_list("agent_id", flat=True).distinct():
-        ring(agent_id)
+    transaction.on_commit(lambda: bells.ring(scope.organization_id))
 
 
 def work(agent_id: UUID, *, seconds: float = TURN_SECONDS) -> bool:
     """Takes one turn at an agent's jobs, in order of arrival. False if another worker is at them."""
-    # The lock goes with the connection, so a killed worker's job is free at once.
-    lock = [f"jobs {agent_id}"]
-    if not fetch("SELECT pg_try_advisory_lock(hashtextextended(%s, 0))", lock)[0][0]:
-        return False
-    try:
-        deadline = time.monotonic() + seconds
-        while time.monotonic() < deadline and (job := _start_next(agent_id)):
+    with holding(f"jobs {agent_id}") as is_ours:
+        deadline, locked_on = time.monotonic() + seconds, connection.connection
+        # After a lost connection Django makes another, which does not hold the lock.
+        while is_ours and connection.connection is locked_on and time.monotonic() < deadline:
+            if not (job := _start_next(agent_id)):
+                break
             _attempt(job)
+    return is_ours
+
+
+@contextmanager
+def holding(lock: str) -> Iterator[bool]:
+    """Yields whether it was free. It goes with the connection, so a killed worker's job is free at once."""
+    ((is_taken,),) = fetch("SELECT pg_try_advisory_lock(hashtextextended(%s, 0))", [lock])
+    locked_on = connection.connection
+    try:
+        yield is_taken
     finally:
-        fetch("SELECT pg_advisory_unlock(hashtextextended(%s, 0))", lock)
-    return True
+        if is_taken and connection.connection is locked_on:
+            fetch("SELECT pg_advisory_unlock(hashtextextended(%s, 0))", [lock])
 
 
 def see_through(job: Job) -> Job:
@@ -108,20 +100,12 @@ def retry(job: Job) -> None:
     )
 
 
-def _bell(agent_id: UUID) -> str:
-    return f"bell:{agent_id}"
-
-
 def _key_name(job_id: UUID) -> str:
     return vault.key_name("jobs", job_id)
 
 
 def scope_of(job: Job) -> Scope:
     return Scope(job.organization_id, (job.agent_id,), Purpose.INGEST, job.end_user)
-
-
-def _due() -> QuerySet[Job]:
-    return Job.objects.filter(due_at__lte=timezone.now())
 
 
 def _start_next(agent_id: UUID) -> Job | None:
@@ -145,6 +129,8 @@ def _attempt(job: Job) -> None:
             _run(job)
         except (Outage, CannotStart) as outage:
             return _put_off(job, str(outage), getattr(outage, "payload", None))
+        except TooSlow as reason:
+            return _put_back(job, reason=str(reason), wait=None)
         except Refusal as refusal:
             with scoped(scope_of(job)):
                 Spool.objects.filter(id=job.id).delete()

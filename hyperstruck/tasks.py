@@ -5,21 +5,21 @@ from uuid import UUID
 from celery.signals import beat_init, task_postrun, worker_init
 from django.db import connection
 
-from hyperstruck import health, jobs
+from hyperstruck import health, turns
 from hyperstruck.boundaries import require_boundaries
 from hyperstruck.celery import app
 from hyperstruck.errors import CannotStart
 
 
 @app.task
-def work(agent_id: str) -> None:
-    jobs.answer_bell(UUID(agent_id))
+def work(organization_id: str) -> None:
+    turns.answer_bell(UUID(organization_id))
 
 
 @app.task
 def sweep() -> None:
     health.record_heartbeat()
-    jobs.ring_for_waiting_jobs()
+    turns.ring_for_waiting_jobs()
 
 
 @task_postrun.connect

@@ -29,6 +29,10 @@ def refuse(request: HttpRequest, refusal: Any) -> HttpResponse:
         response = reply({"detail": str(refusal)}, 401)
         response["WWW-Authenticate"] = "Bearer"
         return response
+    if refusal.status == 503:
+        response = reply({"detail": str(refusal)}, 503)
+        response["Retry-After"] = "10"
+        return response
     if isinstance(refusal, BadRequest | TooLarge):
         return reply({"detail": str(refusal)}, refusal.status)
     return reply({"detail": {"code": refusal.code, "message": str(refusal)}}, refusal.status)

@@ -13,12 +13,13 @@ from hyperstruck.home import home, sockets
 from hyperstruck.launcher.database import prepare_database
 from hyperstruck.launcher.locks import locked
 from hyperstruck.launcher.postgres import postgres
-from hyperstruck.launcher.processes import Child, say
+from hyperstruck.launcher.processes import say
 from hyperstruck.launcher.redis import redis_server, require_redis
+from hyperstruck.launcher.supervision import Service
 
 
 @contextmanager
-def serving() -> Iterator[list[Child]]:
+def serving() -> Iterator[list[Service]]:
     """PostgreSQL and Redis, migrated and open to other commands."""
     with ExitStack() as stack:
         if not stack.enter_context(locked(home() / "up.lock", wait=False)):
@@ -26,13 +27,13 @@ def serving() -> Iterator[list[Child]]:
         if not stack.enter_context(locked(home() / "database.lock", wait=False)):
             say("Waiting for another command that is using the database...")
             stack.enter_context(locked(home() / "database.lock"))
-        children = stack.enter_context(_database())
+        servers = stack.enter_context(_database())
         if runs_own_redis():
-            children.append(stack.enter_context(redis_server()))
+            servers.append(stack.enter_context(Service(redis_server)))
         else:
             require_redis()
         stack.enter_context(locked(home() / "ready.lock"))
-        yield children
+        yield servers
 
 
 @contextmanager
@@ -63,10 +64,10 @@ def _is_served() -> bool:
 
 
 @contextmanager
-def _database(*, repair: bool = False) -> Iterator[list[Child]]:
+def _database(*, repair: bool = False) -> Iterator[list[Service]]:
     make_private_folder(sockets())
     with ExitStack() as stack:
-        children = [stack.enter_context(postgres())] if runs_own_postgres() else []
+        servers = [stack.enter_context(Service(postgres))] if runs_own_postgres() else []
         stack.callback(close_connections)
         prepare_database(repair=repair)
-        yield children
+        yield servers

@@ -5,8 +5,9 @@ import os
 import socket
 import sys
 import time
-from collections.abc import Callable
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from typing import NoReturn
 
 from hyperstruck.embedding import model_folder
@@ -15,6 +16,7 @@ from hyperstruck.home import cache, home, sockets
 from hyperstruck.launcher.downloads import ensure_models
 from hyperstruck.launcher.processes import running, say, wait_until
 from hyperstruck.launcher.services import serving
+from hyperstruck.launcher.supervision import Service
 from hyperstruck.parser_model import parser_folder
 
 HOST = "127.0.0.1"
@@ -23,20 +25,27 @@ HOST = "127.0.0.1"
 def up(*, port: int, prepare: Callable[[], str]) -> NoReturn:
     """`prepare` runs once the database is there, and gives what to print when all is ready."""
     _require_free(port)
-    with ExitStack() as stack:
-        children = stack.enter_context(serving())
+    with serving() as servers:
         ensure_models()
         greeting = prepare()
-        say("Starting the web server, the worker and beat...")
-        for name, arguments in _commands(port).items():
-            children.append(stack.enter_context(running(name, [sys.executable, "-m", *arguments], env=_environment())))
-        wait_until(lambda: _is_healthy(port), children)
-        print(f"Hyperstruck is ready. Sign in at http://{HOST}:{port}/accounts/login/", flush=True)
-        print(f"{greeting}Press Ctrl-C to stop.", flush=True)
-        while True:
-            time.sleep(0.5)
-            for child in children:
-                child.require_alive()
+        with _application(port) as application:
+            wait_until(lambda: _is_healthy(port), [service.child for service in servers + application])
+            print(f"Hyperstruck is ready. Sign in at http://{HOST}:{port}/accounts/login/", flush=True)
+            print(f"{greeting}Press Ctrl-C to stop.", flush=True)
+            while True:
+                time.sleep(0.1)
+                for service in servers + application:
+                    service.keep_alive(time.monotonic())
+
+
+@contextmanager
+def _application(port: int) -> Iterator[list[Service]]:
+    say("Starting the web server, the worker and beat...")
+    with ExitStack() as stack:
+        yield [
+            stack.enter_context(Service(partial(running, name, [sys.executable, "-m", *arguments], env=_environment())))
+            for name, arguments in _commands(port).items()
+        ]
 
 
 def _environment() -> dict[str, str]:
@@ -51,7 +60,7 @@ def _commands(port: int) -> dict[str, list[str]]:
     cores = min(os.cpu_count() or 2, 8)
     celery = ["celery", "--app=hyperstruck.celery", "--quiet"]
     return {
-        "worker": [*celery, "worker", f"--concurrency={max(2, cores // 2)}", "--without-heartbeat"],
+        "worker": [*celery, "worker", "--without-heartbeat"],
         "beat": [*celery, "beat", f"--schedule={sockets() / 'beat'}", "--max-interval=1"],
         "web": [
             *["granian", "--interface=wsgi", f"--host={HOST}", f"--port={port}", "--no-ws", "--http=1"],

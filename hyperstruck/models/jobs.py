@@ -27,6 +27,7 @@ class Job(models.Model):
     end_user = models.CharField(default="")
     kind = models.CharField()
     state = models.CharField(choices=State, default=State.QUEUED)
+    size = models.IntegerField(default=0, db_default=0)  # of its input, in bytes
     attempts = models.IntegerField(default=0)
     reason = models.CharField(default="")  # why the last attempt failed, in our words only
     accepted_at = models.DateTimeField(default=timezone.now)

@@ -1,8 +1,11 @@
 """What the worker and beat do."""
 
+import os
+
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False  # the sweep rings again
+CELERY_WORKER_CONCURRENCY = max(2, min(os.cpu_count() or 2, 8) // 2)
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
@@ -11,6 +14,8 @@ CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "hyperstruck.tasks.sweep", "schedule": 5, "options": {"expires": 30}},
     "age": {"task": "claims.tasks.age", "schedule": 60, "options": {"expires": 60}},
 }
+# What agents send. These are refused while too many wait, as an erasure must never be.
+JOB_KINDS_LIMITED = ("harvest", "upload")
 # What does each kind of job. Named here because the base may not import the apps.
 JOB_HANDLERS = {
     "harvest": "claims.harvest.harvest_run",

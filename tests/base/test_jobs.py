@@ -1,11 +1,16 @@
+from contextlib import suppress
+
 import pytest
 from django.core.files.storage import storages
 from django.core.management import call_command
+from django.db import connections
 from django.utils import timezone
 
 from claims.models import Support
-from hyperstruck import jobs, vault
+from hyperstruck import backlog, bells, jobs, turns, vault
 from hyperstruck.models import Job, Spool
+from hyperstruck.rows import fetch
+from tests.people import AgentKey, new_organization
 from tests.steps import ASHGROVE, crm, episode
 
 
@@ -24,6 +29,14 @@ def work_without_waiting(agent, times=1):
     for _ in range(times):
         Job.objects.filter(agent_id=agent.id, due_at__isnull=False).update(due_at=timezone.now())
         agent.work()
+
+
+@pytest.fixture
+def rung(monkeypatch):
+    rung = []
+    monkeypatch.setattr(bells.app, "send_task", lambda name, args: rung.extend(args))
+    monkeypatch.setattr(bells, "_quiet_until", 0)
+    return rung
 
 
 @pytest.fixture
@@ -77,11 +90,85 @@ def test_an_outage_uses_up_no_attempts(agent, job, monkeypatch):
     assert not agent.report(run_id="s")["is_duplicate"]
 
 
-def test_a_run_is_accepted_without_redis_and_the_sweep_rings_for_it(agent, settings, tmp_path, monkeypatch):
-    working = settings.CACHES
+def test_a_run_is_accepted_and_recall_answers_without_redis_and_the_sweep_rings_later(agent, settings, tmp_path, rung):
+    agent.run(crm({"city": "Perth"}))
+    bells.silence(agent.org.id)
+    working, rung[:] = settings.CACHES, []
     settings.CACHES = {"default": working["default"] | {"LOCATION": f"unix://{tmp_path}/none.sock"}}
     agent.report(crm({"export_limit": 100}))
-    settings.CACHES, rung = working, []
-    monkeypatch.setattr(jobs.app, "send_task", lambda name, args: rung.append(args))
-    jobs.ring_for_waiting_jobs()
-    assert [str(agent.id)] in rung
+    assert "city: Perth" in agent.told(ASHGROVE)
+    settings.CACHES = working
+    agent.report(crm({"seats": 4}))
+    assert rung == []  # it does not wait for Redis again so soon
+    bells._quiet_until = 0
+    turns.ring_for_waiting_jobs()
+    assert rung.count(str(agent.org.id)) == 1
+
+
+def test_a_worker_that_lost_its_connection_and_so_its_lock_takes_no_other_job(agent, job, monkeypatch):
+    agent.report(crm({"city": "Perth"}), run_id="s")
+    with monkeypatch.context() as patch:
+        patch.setattr("claims.harvest.observe", lambda *_, **__: fetch("SELECT pg_terminate_backend(pg_backend_pid())"))
+        jobs.work(agent.id)
+    assert [agent.status(each)["reason"] for each in "rs"] == ["The database or the file store is unavailable.", None]
+    agent.wake()
+    assert [agent.status(each)["claim_count"] for each in "rs"] == [1, 1]
+
+
+@pytest.fixture
+def served(monkeypatch):
+    """Whose turn it was, each time. No work is done."""
+    served = []
+    monkeypatch.setattr(jobs, "work", lambda agent_id: served.append(agent_id) or True)
+    return served
+
+
+def test_an_organization_has_one_bell_however_many_agents_and_they_take_turns(org, rung, served):
+    agents = [AgentKey(org, name) for name in "abc"]
+    for each in agents * 2:
+        each.report(crm({"city": "Perth"}))
+    assert rung == [str(org.id)]
+    for _ in range(6):
+        turns.answer_bell(org.id)
+    assert served == sorted(each.id for each in agents) * 2
+
+
+def test_one_organization_never_has_every_worker(agent, job, settings, served):
+    settings.CELERY_WORKER_CONCURRENCY = 2
+    other = AgentKey(new_organization(), "billing")
+    other.report(crm({"city": "Perth"}))
+    with connections["admin"].cursor() as busy_worker:
+        busy_worker.execute("SELECT pg_advisory_lock(hashtextextended(%s, 0))", [f"seat 0 {agent.org.id}"])
+        for each in (agent, other):
+            turns.answer_bell(each.org.id)
+    connections["admin"].close()
+    assert served == [other.id]
+
+
+def test_a_job_that_never_ends_is_stopped_and_the_next_is_read(agent, job, monkeypatch):
+    def spin(*_, **__):
+        for _ in range(10**8):
+            with suppress(Exception):
+                pass
+
+    with monkeypatch.context() as patch:
+        patch.setattr("claims.harvest.observe", spin)
+        patch.setattr(turns, "MOST_PROCESSOR_SECONDS", 0.3)
+        turns.answer_bell(agent.org.id)
+    status = agent.status("r")
+    assert (status["state"], "processor time" in status["reason"]) == ("failed", True)
+    assert agent.run(crm({"city": "Perth"}))["claim_count"] == 1
+
+
+@pytest.mark.parametrize(("limit", "most"), [("MOST_JOBS", 1), ("MOST_GIB", 100 / 2**30)])
+def test_overload_is_a_503_for_that_agent_alone_and_stores_nothing(agent, job, monkeypatch, limit, most):
+    monkeypatch.setattr(backlog, limit, most)
+    monkeypatch.setattr(backlog, "_backlog", backlog._backlog.__wrapped__)
+    run = agent.post("/observe", {"agent_name": agent.name, "episode": episode(run_id="s")})
+    for refused in (run, agent.put("notes", "Words.")):
+        assert (refused.status_code, refused["Retry-After"]) == (503, "10")
+        assert "waiting to be read" in refused.json()["detail"]
+    assert agent.report(run_id="r")["is_duplicate"]
+    AgentKey(agent.org, "another").report(run_id="s")
+    agent.work()
+    assert not agent.report(run_id="s")["is_duplicate"]

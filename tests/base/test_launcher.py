@@ -88,7 +88,7 @@ def test_it_uses_the_servers_that_it_is_given_and_finishes_a_killed_workers_jobs
         client = Client(installation.port, re.search(r"hsk_\w+", printed)[0], "accounts-payable")
         for number in range(40):
             client.observe(episode(*(crm({"seats": n}, f"Firm {number}x{n}") for n in range(20)), run_id=f"r{number}"))
-        worker = next(pid for pid, args in family.items() if "--concurrency" in args)
+        worker = next(pid for pid, args in family.items() if "--without-heartbeat" in args)
         for pid in family_of(worker):
             os.kill(pid, signal.SIGKILL)
         assert [client.wait_for(f"r{number}", 90)["claim_count"] for number in range(40)] == [20] * 40
