@@ -6,6 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.views import redirect_to_login
+from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
@@ -14,12 +15,13 @@ from django.utils.http import urlencode
 from django_htmx.http import HttpResponseClientRedirect, push_url
 
 from curation.errors import error_page
-from curation.forms import Form, Listing
+from curation.forms import Listing
 from hyperstruck.access import Person, Right, signed_in_person
 from hyperstruck.errors import Forbidden, NotFound, Refusal
 from hyperstruck.models import Agent
 
 Context = dict[str, Any]
+Act = Callable[[Context], str | HttpResponse]
 
 # Each with the right, on any agent, that puts it in the header.
 _SECTIONS = (
@@ -48,27 +50,30 @@ def page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
             if refusal.code == "sign_in_again":
                 back = urlencode({"next": _way_back(request)})
                 return leave_for(request, f"{reverse('account_reauthenticate')}?{back}")
-            response = error_page(request, refusal.status, str(refusal), frame_of(request, person) if person else {})
+            response = error_page(request, refusal.status, str(refusal), frame_of(request, person))
         patch_vary_headers(response, ["HX-Request"])
         return response
 
     return signed_in
 
 
-def show(request: HttpRequest, person: Person, template: str, context: Context, status: int = 200) -> HttpResponse:
+def show(
+    request: HttpRequest, person: Person | None, template: str, context: Context, status: int = 200
+) -> HttpResponse:
     response = render(request, template, frame_of(request, person) | context, status=status)
     is_a_visit = is_htmx(request) and request.method == "GET" and "HX-Boosted" in request.headers
     return push_url(response, request.get_full_path()) if is_a_visit else response
 
 
 def show_form(
-    request: HttpRequest, person: Person, template: str, form: Form, act: Callable[[Context], str], context: Context
+    request: HttpRequest, person: Person | None, template: str, form: BaseForm, act: Act, context: Context
 ) -> HttpResponse:
-    """`act` takes a valid form's values and returns where to go next. If it refuses, the form is shown with why."""
+    """`act` takes a valid form's values and returns where to go next, or a page. A refusal is shown on the form."""
     status = 422 if form.is_bound else 200
     if form.is_valid():
         try:
-            return see_other(act(form.cleaned_data))
+            outcome = act(form.cleaned_data)
+            return see_other(outcome) if isinstance(outcome, str) else outcome
         except Refusal as refusal:
             if isinstance(refusal, Forbidden | NotFound):
                 raise
@@ -77,8 +82,10 @@ def show_form(
     return show(request, person, template, context | {"form": form}, status)
 
 
-def frame_of(request: HttpRequest, person: Person) -> Context:
+def frame_of(request: HttpRequest, person: Person | None) -> Context:
     """What the header needs."""
+    if not person:
+        return {}
     sections = [
         (path, name, request.path.startswith(path))
         for path, name, right in _SECTIONS

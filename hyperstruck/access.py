@@ -36,10 +36,23 @@ class Person:
     agents: dict[UUID, Agent]  # those that the person may see, by name
     rights: dict[UUID, set[Right]]
     other_memberships: Sequence[Membership] = ()
+    has_just_signed_in: bool = False
 
     @property
     def is_admin(self) -> bool:
-        return self.membership.role in (Role.OWNER, Role.ADMIN)
+        return self.membership.is_admin
+
+    @property
+    def organization_id(self) -> UUID:
+        return self.membership.organization_id
+
+    def require_admin(self) -> None:
+        if not self.is_admin:
+            raise Forbidden("Only an admin or an owner can do this.")
+
+    def require_fresh_sign_in(self) -> None:
+        if not self.has_just_signed_in:
+            raise Forbidden("Sign in again, then do this within five minutes.", code="sign_in_again")
 
     def may(self, right: Right, agent_id: UUID) -> bool:
         return right in self.rights.get(agent_id, ())
@@ -74,7 +87,7 @@ def signed_in_person(request: HttpRequest) -> Person:
         raise Forbidden("You do not belong to an organization.")
     chosen = request.session.get("organization")
     current, *others = sorted(memberships, key=lambda each: (str(each.organization_id) != chosen, each.pk))
-    return replace(person_of(current), other_memberships=others)
+    return replace(person_of(current), other_memberships=others, has_just_signed_in=has_just_signed_in(request))
 
 
 def has_just_signed_in(request: HttpRequest) -> bool:
@@ -85,10 +98,7 @@ def has_just_signed_in(request: HttpRequest) -> bool:
 def person_of(membership: Membership) -> Person:
     with scoped(Scope(membership.organization_id, (), Purpose.READ)):
         agents = list(Agent.objects.select_related("space").order_by("name"))
-    if membership.role in (Role.OWNER, Role.ADMIN):
-        rights = {agent.id: set(Right) for agent in agents}
-    else:
-        rights = _granted_rights(membership, agents)
+    rights = {agent.id: set(Right) for agent in agents} if membership.is_admin else _granted_rights(membership, agents)
     return Person(membership.user, membership, {a.id: a for a in agents if rights[a.id]}, rights)
 
 

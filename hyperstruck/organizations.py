@@ -1,14 +1,18 @@
 """Actions that make organizations, their members and their agents."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from uuid import UUID
 
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import transaction
+from django.db.models import QuerySet
 from guardian.shortcuts import assign_perm
 
-from hyperstruck.errors import NotFound, Refusal
+from hyperstruck.access import Person
+from hyperstruck.errors import Forbidden, NotFound, Refusal
 from hyperstruck.models import Agent, AuditEvent, Membership, Organization, Role, Space, User
 from hyperstruck.purposes import Purpose
 from hyperstruck.scope import Scope, scoped
@@ -20,6 +24,33 @@ _FIRST_GRANTS = {Role.CURATOR: "curate_space", Role.VIEWER: "view_space"}
 
 def administering(organization_id: UUID) -> Scope:
     return Scope(organization_id, (), Purpose.CURATE)
+
+
+@contextmanager
+def as_admin(actor: Person) -> Iterator[None]:
+    """One admin's act at a time, or two owners could remove each other."""
+    actor.require_admin()
+    with scoped(administering(actor.organization_id)):
+        lock_organization(actor.organization_id)
+        if not Membership.objects.filter(pk=actor.membership.pk, role=actor.membership.role).exists():
+            raise Forbidden("Your role has just been changed.")
+        yield
+
+
+def lock_organization(organization_id: UUID) -> None:
+    Organization.objects.select_for_update(no_key=True).get(id=organization_id)
+
+
+def members_of(actor: Person) -> QuerySet[Membership]:
+    actor.require_admin()
+    members = Membership.objects.filter(organization_id=actor.organization_id)
+    return members.select_related("user").order_by("user__email")
+
+
+def access_member(actor: Person, user_id: UUID) -> Membership:
+    if not (member := members_of(actor).filter(user_id=user_id).first()):
+        raise NotFound("There is no such member.")
+    return member
 
 
 def checked_name(name: str, *, of: str) -> str:
@@ -41,7 +72,7 @@ def create_organization(*, name: str, owner_email: str, password: str | None) ->
         raise Refusal(f"There is already an organization named {name}.")
     organization = Organization.objects.create(name=name)
     with scoped(administering(organization.id)):
-        Space.objects.create(organization=organization, name=FIRST_SPACE)
+        Space.objects.create(organization=organization, name=FIRST_SPACE, is_default=True)
     add_member(organization=organization, email=owner_email, password=password, role=Role.OWNER)
     return organization
 
@@ -56,7 +87,7 @@ def add_member(*, organization: Organization, email: str, password: str | None, 
         if not is_new:
             raise Refusal(f"{email} already belongs to {organization.name}.")
         if role in _FIRST_GRANTS:
-            assign_perm(_FIRST_GRANTS[role], user, Space.objects.get(name=FIRST_SPACE))
+            assign_perm(_FIRST_GRANTS[role], user, Space.objects.get(is_default=True))
         AuditEvent.objects.create(organization=organization, kind="member_added", subject_id=user.id)
     return membership
 
@@ -66,7 +97,7 @@ def ensure_agent(*, organization_id: UUID, name: str, actor_id: UUID | None = No
         agent, is_new = Agent.objects.get_or_create(
             organization_id=organization_id,
             name=checked_name(name, of="an agent"),
-            defaults={"space": lambda: Space.objects.get(name=FIRST_SPACE)},
+            defaults={"space": lambda: Space.objects.get(is_default=True)},
         )
         if is_new:
             AuditEvent.objects.create(

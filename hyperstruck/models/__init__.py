@@ -2,13 +2,14 @@ from hyperstruck import rows  # noqa: F401  (registers the `any` lookup)
 from hyperstruck.models.agents import Agent, AgentRow, ApiKey, AuditEvent, Space, TenantRow
 from hyperstruck.models.installation import MasterKey
 from hyperstruck.models.jobs import Job, Spool
-from hyperstruck.models.people import Membership, Organization, Role, User
+from hyperstruck.models.people import Invitation, Membership, Organization, Role, User
 
 __all__ = [
     "Agent",
     "AgentRow",
     "ApiKey",
     "AuditEvent",
+    "Invitation",
     "Job",
     "MasterKey",
     "Membership",

@@ -23,6 +23,7 @@ class TenantRow(models.Model, metaclass=RLSModelMeta):  # type: ignore[metaclass
 class Space(TenantRow):
     organization = models.ForeignKey(Organization, models.PROTECT, related_name="+")
     name = models.CharField(max_length=200)
+    is_default = models.BooleanField(default=False)  # takes the agents that a key or a command makes
 
     class Meta:
         rls_policies = [policies.ORGANIZATION]
@@ -35,6 +36,7 @@ class Space(TenantRow):
         constraints = [
             models.UniqueConstraint(fields=["organization", "name"], name="space_name"),
             models.UniqueConstraint(fields=["organization", "id"], name="space_in_organization"),
+            models.UniqueConstraint(fields=["organization"], condition=models.Q(is_default=True), name="default_space"),
         ]
 
 
@@ -73,6 +75,8 @@ class ApiKey(models.Model):
     token_hash = models.CharField(unique=True)
     scopes = ArrayField(models.CharField())
     created_at = models.DateTimeField(default=timezone.now)
+    created_by = models.UUIDField(null=True)  # null for the operator's commands
+    last_used_at = models.DateTimeField(null=True)
     revoked_at = models.DateTimeField(null=True)
 
     class Meta:
@@ -85,6 +89,8 @@ class AuditEvent(TenantRow):
     kind = models.CharField()
     actor_id = models.UUIDField(null=True)  # a person or a key; null for the operator's commands
     subject_id = models.UUIDField()
+    place_id = models.UUIDField(null=True)  # the space or agent of a grant, a key or a move
+    detail = models.CharField(default="")  # words of our own, such as a role
     at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -93,4 +99,6 @@ class AuditEvent(TenantRow):
         indexes = [
             models.Index(fields=["organization", "at"], name="audit_by_time"),
             models.Index(fields=["subject_id", "at"], name="audit_of_subject"),
+            models.Index(fields=["organization", "actor_id", "at"], name="audit_by_actor"),
+            models.Index(fields=["organization", "kind", "at"], name="audit_by_kind"),
         ]

@@ -14,6 +14,8 @@ class User(AbstractBaseUser, PermissionsMixin):
     email = models.EmailField(unique=True)
     name = models.CharField(max_length=200, blank=True)
     is_active = models.BooleanField(default=True)
+    # False for an account made from a copied invitation link, which the admin who copied it could have opened.
+    is_email_proven = models.BooleanField(default=True)
 
     objects = BaseUserManager()
     USERNAME_FIELD = "email"
@@ -26,6 +28,7 @@ class Organization(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4)
     name = models.CharField(max_length=200)
     created_at = models.DateTimeField(default=timezone.now)
+    requires_second_factor = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(Lower("name"), name="organization_name")]
@@ -45,3 +48,21 @@ class Membership(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["organization", "user"], name="one_membership")]
+
+    @property
+    def is_admin(self) -> bool:
+        return self.role in (Role.OWNER, Role.ADMIN)
+
+
+class Invitation(models.Model):
+    """It holds only its link's hash."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    organization = models.ForeignKey(Organization, models.CASCADE)
+    email = models.EmailField(db_index=True)
+    role = models.CharField(choices=Role)
+    space_id = models.UUIDField(null=True)  # where a curator or a viewer starts, if it is still there
+    token_hash = models.CharField(unique=True)
+    invited_by = models.UUIDField()
+    expires_at = models.DateTimeField()
+    closed_at = models.DateTimeField(null=True)  # when it was accepted or revoked

@@ -64,7 +64,7 @@ def test_only_the_tables_that_establish_a_scope_are_unguarded(services):
         *("hyperstruck_user", "hyperstruck_user_groups", "hyperstruck_user_user_permissions", "django_session"),
         *("account_emailaddress", "account_emailconfirmation", "hyperstruck_organization", "hyperstruck_membership"),
         *("auth_group", "auth_group_permissions", "auth_permission", "django_content_type", "django_migrations"),
-        "hyperstruck_masterkey",
+        *("hyperstruck_masterkey", "hyperstruck_invitation"),
         *("guardian_groupobjectpermission", "guardian_userobjectpermission", "hyperstruck_apikey", "hyperstruck_job"),
     }
 
