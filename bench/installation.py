@@ -25,6 +25,17 @@ def free_port() -> int:
         return int(probe.getsockname()[1])
 
 
+def family_of(pid: int) -> dict[int, str]:
+    """The command line of each of its descendants, children first."""
+    listing = subprocess.run(["ps", "-Aww", "-o", "pid=,ppid=,args="], capture_output=True, text=True).stdout
+    rows = [line.split(None, 2) for line in listing.splitlines()]
+    found, parents = dict[int, str](), {str(pid)}
+    while children := {int(child): args for child, parent, args in rows if parent in parents}:
+        found |= children
+        parents = set(map(str, children))
+    return found
+
+
 @dataclass
 class Installation:
     home: Path
@@ -33,8 +44,14 @@ class Installation:
 
     @property
     def environment(self) -> dict[str, str]:
-        # Whatever servers the shell names, these runs must use their own.
-        theirs = ("DATABASE_URL", "REDIS_URL", "HYPERSTRUCK_APP_DATABASE_URL", "DJANGO_SETTINGS_MODULE")
+        # Whatever servers and stores the shell names, these runs must use their own.
+        theirs: tuple[str, ...] = (
+            "DATABASE_URL",
+            "REDIS_URL",
+            "HYPERSTRUCK_APP_DATABASE_URL",
+            "DJANGO_SETTINGS_MODULE",
+        )
+        theirs += ("HYPERSTRUCK_BLOB_STORE", "HYPERSTRUCK_KEY_STORE", "HYPERSTRUCK_MASTER_KEY")
         inherited = {name: value for name, value in os.environ.items() if name not in theirs}
         return inherited | {"HYPERSTRUCK_HOME": str(self.home), "HYPERSTRUCK_PASSWORD": PASSWORD, **self.settings}
 
@@ -60,8 +77,8 @@ class Installation:
             finally:
                 process.terminate()
 
-    def client(self, agent: str, scopes: str = "agents:read,agents:write,claims:read") -> "Client":
-        made = self.run("createkey", "--org=Bench", "--name=Bench", f"--agent={agent}", f"--scopes={scopes}")
+    def client(self, agent: str, scopes: str = "agents:read,agents:write,claims:read", org: str = "Bench") -> "Client":
+        made = self.run("createkey", f"--org={org}", "--name=Bench", f"--agent={agent}", f"--scopes={scopes}")
         made.check_returncode()
         return Client(self.port, made.stdout.strip(), agent)
 

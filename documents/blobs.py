@@ -1,12 +1,15 @@
 """A document's bytes and text, addressed by content and encrypted under its one key."""
 
 import hashlib
+import re
 from uuid import UUID
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 from hyperstruck import vault
+
+_NAME = re.compile(r"[0-9a-f]{2}/([0-9a-f]{32})-([0-9a-f]{64})")
 
 
 def sha256_of(content: bytes) -> str:
@@ -15,21 +18,26 @@ def sha256_of(content: bytes) -> str:
 
 def write(document_id: UUID, *contents: bytes, is_new: bool) -> None:
     """Call it before the commit, so that a row never names a file that is missing."""
-    key = vault.make_key(_key_name(document_id)) if is_new else vault.fetch_key(_key_name(document_id))
+    key = vault.make_key(key_name(document_id)) if is_new else vault.fetch_key(key_name(document_id))
     for content in dict.fromkeys(contents):
-        name = _name(document_id, sha256_of(content))
+        name = name_of(document_id, sha256_of(content))
         default_storage.save(name, ContentFile(key.seal(content, name=name)))
 
 
 def read(document_id: UUID, sha256: str) -> bytes:
-    name = _name(document_id, sha256)
+    name = name_of(document_id, sha256)
     with default_storage.open(name) as sealed:
-        return vault.fetch_key(_key_name(document_id)).open(sealed.read(), name=name)
+        return vault.fetch_key(key_name(document_id)).open(sealed.read(), name=name)
 
 
-def _key_name(document_id: UUID) -> str:
+def key_name(document_id: UUID) -> str:
     return vault.key_name("documents", document_id)
 
 
-def _name(document_id: UUID, sha256: str) -> str:
+def name_of(document_id: UUID, sha256: str) -> str:
     return f"{document_id.hex[:2]}/{document_id.hex}-{sha256}"
+
+
+def address_in(name: str) -> tuple[UUID, str] | None:
+    """The document and the hash, if that is a blob's name."""
+    return (UUID(found[1]), found[2]) if (found := _NAME.fullmatch(name)) else None

@@ -59,6 +59,28 @@ class DurableBucket(S3Storage):  # type: ignore[misc]
         with suppress(FileNotFoundError), _as_os_errors():
             self._client.delete_object(**self._address(name))
 
+    def replace(self, name: str, content: bytes) -> None:
+        with _as_os_errors():
+            self._client.put_object(**self._address(name), Body=content)
+
+    def names(self, folder: str = "") -> Iterator[str]:
+        root = f"{self.location}/" if self.location else ""
+        with _as_os_errors():
+            pages = self._client.get_paginator("list_objects_v2").paginate(
+                Bucket=self.bucket_name, Prefix=root + folder
+            )
+            keys = (each["Key"] for page in pages for each in page.get("Contents", ()))
+            yield from (key.removeprefix(root) for key in keys if not key.endswith("/"))
+
+    def written_at(self, name: str) -> float:
+        with _as_os_errors():
+            found = self._client.get_object(**self._address(name))
+            found["Body"].close()
+        return float(found["LastModified"].timestamp())
+
+    def __str__(self) -> str:
+        return f"s3://{self.bucket_name}/{self.location}"
+
     def _address(self, name: str) -> dict[str, str]:
         return {"Bucket": self.bucket_name, "Key": self._normalize_name(clean_name(name))}
 

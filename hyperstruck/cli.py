@@ -10,7 +10,8 @@ from django.core.management import execute_from_command_line, get_commands
 
 from hyperstruck.errors import Refusal
 
-_WITHOUT_DATABASE = {"up", "diffsettings"}
+# The last three start it themselves, since they must not check or migrate it first.
+_WITHOUT_DATABASE = {"up", "diffsettings", "backup", "restore", "rotatekey"}
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 

@@ -39,11 +39,15 @@ def sockets() -> Path:
     return Path(tempfile.gettempdir()) / f"hyperstruck-{unguessable}"
 
 
+def secret_file(name: str) -> Path:
+    return home() / "secrets" / name
+
+
 def secret(name: str) -> str:
     """The value of HYPERSTRUCK_<NAME>, or else one made on first use and kept in the home."""
     if given := os.environ.get(f"HYPERSTRUCK_{name.upper()}"):
         return given
-    path = home() / "secrets" / name
+    path = secret_file(name)
     try:
         if not path.exists():
             write_once(path, secrets.token_hex(32).encode())

@@ -1,15 +1,58 @@
+import os
 import re
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 from django.core.files import File
-from django.core.files.storage import FileSystemStorage
+from django.core.files.storage import FileSystemStorage, storages
 
+from hyperstruck import files
 from hyperstruck.errors import CannotStart
 from hyperstruck.files import write_once
 
 _BUCKET = re.compile(r"s3://(?P<bucket>[a-z0-9][a-z0-9.-]{1,61}[a-z0-9])(?P<prefix>(?:/(?!\.+(?:/|$))[\w.=-]+)*)/?")
 _URL = re.compile(r"\s*[A-Za-z][A-Za-z0-9+.-]+:")
+
+
+Each = TypeVar("Each")
+Result = TypeVar("Result")
+
+
+class Store(Protocol):
+    """What a folder and a bucket both do. A fault is an OSError, and only a missing file a FileNotFoundError."""
+
+    def open(self, name: str) -> "File[Any]": ...
+    def delete(self, name: str) -> None: ...
+    def replace(self, name: str, content: bytes) -> None: ...
+    def names(self, folder: str = "") -> Iterator[str]: ...
+    def written_at(self, name: str) -> float: ...
+
+
+def read(store: Store, name: str) -> bytes:
+    with store.open(name) as file:
+        return bytes(file.read())
+
+
+def read_if_there(store: Store, name: str) -> bytes | None:
+    try:
+        return read(store, name)
+    except FileNotFoundError:
+        return None
+
+
+def in_parallel(call: Callable[[Each], Result], items: Iterable[Each]) -> Iterator[Result]:
+    """For calls that wait for a disk or a bucket. Only a few results are in memory at once."""
+    rest = iter(items)
+    with ThreadPoolExecutor(8) as pool:
+        while batch := list(islice(rest, 32)):
+            yield from pool.map(call, batch)
+
+
+def open_store(place: str | Path) -> Store:
+    return storages.create_storage(store_at(place))  # type: ignore[return-value]
 
 
 def store_at(place: str | Path) -> dict[str, Any]:
@@ -44,3 +87,26 @@ class DurableFolder(FileSystemStorage):
     def _save(self, name: str, content: "File[Any]") -> str:
         write_once(Path(self.path(name)), content.read())
         return name
+
+    def replace(self, name: str, content: bytes) -> None:
+        files.replace(Path(self.path(name)), content)
+
+    def names(self, folder: str = "", *, drafts: bool = False) -> Iterator[str]:
+        """Of every file under the folder, or of the drafts that killed writers left there."""
+        root = Path(self.location)
+        for parent, folders, names in os.walk(root / folder, onerror=_unless_missing):
+            folders[:] = [each for each in folders if each != "lost+found"]
+            within = Path(parent).relative_to(root)
+            wanted = (name for name in names if (name.startswith(files.DRAFT) if drafts else name[0] != "."))
+            yield from (str(within / name) for name in wanted)
+
+    def written_at(self, name: str) -> float:
+        return Path(self.path(name)).stat().st_mtime
+
+    def __str__(self) -> str:
+        return str(self.location)
+
+
+def _unless_missing(error: OSError) -> None:
+    if not isinstance(error, FileNotFoundError):
+        raise error

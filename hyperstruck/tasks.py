@@ -5,7 +5,7 @@ from uuid import UUID
 from celery.signals import beat_init, task_postrun, worker_init
 from django.db import connection
 
-from hyperstruck import health, turns
+from hyperstruck import health, tidying, turns
 from hyperstruck.boundaries import require_boundaries
 from hyperstruck.celery import app
 from hyperstruck.errors import CannotStart
@@ -20,6 +20,11 @@ def work(organization_id: str) -> None:
 def sweep() -> None:
     health.record_heartbeat()
     turns.ring_for_waiting_jobs()
+
+
+@app.task
+def tidy() -> None:
+    tidying.tidy()
 
 
 @task_postrun.connect

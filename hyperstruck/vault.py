@@ -6,10 +6,15 @@ import os
 from dataclasses import dataclass, field
 from uuid import UUID
 
+from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import storages
+
+from hyperstruck.errors import CannotStart
+from hyperstruck.home import secret_file
+from hyperstruck.key_store import Label, require_label
 
 _FORMAT = b"\x01"
 _NONCE_BYTES = 12
@@ -25,8 +30,22 @@ class Key:
         return _FORMAT + nonce + AESGCM(self.material).encrypt(nonce, plain, _FORMAT + name.encode())
 
     def open(self, sealed: bytes, *, name: str) -> bytes:
+        if len(sealed) <= _NONCE_BYTES:
+            raise InvalidTag
         version, nonce, body = sealed[:1], sealed[1 : 1 + _NONCE_BYTES], sealed[1 + _NONCE_BYTES :]
         return AESGCM(self.material).decrypt(nonce, body, version + name.encode())
+
+    def opens(self, sealed: bytes, *, name: str) -> bool:
+        try:
+            self.open(sealed, name=name)
+        except InvalidTag:
+            return False
+        return True
+
+    @property
+    def fingerprint(self) -> str:
+        """Tells keys apart without giving one away."""
+        return hmac.new(self.material, b"fingerprint", "sha256").hexdigest()
 
 
 def key_name(kind: str, owner_id: UUID) -> str:
@@ -35,23 +54,50 @@ def key_name(kind: str, owner_id: UUID) -> str:
 
 def make_key(name: str) -> Key:
     """Returns the stored key, which is an earlier one if a rolled-back attempt left it there."""
-    wrapped = _master_key().seal(os.urandom(32), name=name)
+    wrapped = master_key().seal(os.urandom(32), name=name)
     storages["keys"].save(name, ContentFile(wrapped))
     return fetch_key(name)
 
 
 def fetch_key(name: str) -> Key:
-    with storages["keys"].open(name) as wrapped:
-        return Key(_master_key().open(wrapped.read(), name=name))
+    """FileNotFoundError and InvalidTag are about this key alone: the store is there, and the master key is right."""
+    try:
+        with storages["keys"].open(name) as wrapped:
+            return Key(master_key().open(wrapped.read(), name=name))
+    except (FileNotFoundError, InvalidTag):
+        require_master_key(require_label())
+        raise
 
 
 def destroy_key(name: str) -> None:
     storages["keys"].delete(name)
 
 
-def master_key_fingerprint() -> str:
-    return hmac.new(_master_key().material, b"fingerprint", "sha256").hexdigest()
+def require_master_key(label: Label) -> None:
+    if label.next_master_key:
+        raise CannotStart("A change of master key was cut short. Run `hyperstruck rotatekey` again to finish it.")
+    require_wrapped_by_master_key(label)
 
 
-def _master_key() -> Key:
-    return Key(hashlib.sha256(settings.MASTER_KEY.encode()).digest())
+def require_wrapped_by_master_key(label: Label) -> None:
+    if (fingerprint := master_key().fingerprint) != label.master_keys[-1]:
+        cause = "has been replaced by `hyperstruck rotatekey`" if fingerprint in label.master_keys else "is wrong"
+        source = "HYPERSTRUCK_MASTER_KEY" if settings.MASTER_KEY else secret_file("master_key")
+        raise CannotStart(
+            f"The master key in {source} {cause}: another master key wraps the stored keys, "
+            f"with the fingerprint {label.master_keys[-1][:8]}. Nothing has been lost or withdrawn."
+        )
+
+
+def master_key() -> Key:
+    """The file is read each time, so that no process goes on with a key that has been replaced."""
+    try:
+        return key_from(settings.MASTER_KEY or secret_file("master_key").read_text().strip())
+    except (FileNotFoundError, UnicodeDecodeError):
+        raise CannotStart(
+            f"The master key is missing. Put it back in {secret_file('master_key')}, or set HYPERSTRUCK_MASTER_KEY."
+        ) from None
+
+
+def key_from(secret: str) -> Key:
+    return Key(hashlib.sha256(secret.encode()).digest())

@@ -18,7 +18,7 @@ from hyperstruck.models import Role
 from tests.people import AgentKey, Member, new_organization
 from tests.steps import TODAY
 
-pytest_plugins = ["tests.described", "tests.plans"]
+pytest_plugins = ["tests.described", "tests.plans", "tests.s3"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
 settings.load_profile("seeded")

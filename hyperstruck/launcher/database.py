@@ -4,61 +4,98 @@ Three roles: the one in the URL bootstraps, an owner holds the tables, and the a
 the right to read and write rows. A bootstrap role that is not a superuser is the owner itself.
 """
 
+from collections.abc import Iterable, Sequence
 from typing import Any
+from uuid import uuid4
 
 import pgtrigger
 import psycopg
 from django.conf import settings
 from django.core.management import call_command
-from django.db import OperationalError, connections
+from django.db import connections
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 from psycopg import sql
 
+from hyperstruck.backups.archive import back_up_before_migrating
 from hyperstruck.boundaries import install_boundaries, require_boundaries
-from hyperstruck.connections import has_given_app_role, role_name
+from hyperstruck.connections import has_given_app_role, role_name, runs_own_postgres
 from hyperstruck.errors import CannotStart
+from hyperstruck.home import secret
+from hyperstruck.key_store import Label, key_store, require_label, write_label
+from hyperstruck.launcher.admin import administering, first_line
 from hyperstruck.launcher.processes import say
 from hyperstruck.models import MasterKey
-from hyperstruck.vault import master_key_fingerprint
+from hyperstruck.vault import key_from, require_master_key
 
 
 def prepare_database(*, repair: bool = False) -> None:
     """`repair` puts back the policies, triggers and grants even when no migration is due."""
-    admin = connections["admin"]
-    try:
-        admin.ensure_connection()
-    except OperationalError as error:
-        raise CannotStart(f"Cannot reach PostgreSQL at DATABASE_URL: {_first_line(error)}") from None
-    try:
+    with administering() as admin:
         admin.connection.execute("SELECT pg_advisory_lock(hashtextextended('migrate', 0))")
-        _require_own_database(admin.connection)
-        _bootstrap(admin.connection)
-        executor = MigrationExecutor(admin)
-        is_behind = executor.migration_plan(executor.loader.graph.leaf_nodes())
-        if repair or is_behind or not _is_granted(admin.connection):
-            say("Migrating the database...")
-            _migrate(admin, repair=repair)
-    except psycopg.Error as error:
-        raise CannotStart(f"Cannot prepare the database: {_first_line(error)}. See docs/operating.md.") from None
-    finally:
-        admin.close()
+        require_own_keys(admin)
+        bring_up_to_date(admin, repair=repair, backs_up=runs_own_postgres())
     _require_app_connection()
     require_boundaries()
 
 
-def _require_own_database(connection: "psycopg.Connection[Any]") -> None:
+def require_own_keys(admin: Any) -> Label:
     """With other secrets, this start would lock the first out and store what it could not decrypt."""
-    if connection.execute("SELECT 1 WHERE to_regclass('hyperstruck_masterkey') IS NOT NULL").fetchone():
-        others = "SELECT 1 FROM hyperstruck_masterkey WHERE fingerprint <> %s"
-        if connection.execute(others, [master_key_fingerprint()]).fetchone():
-            raise CannotStart(
-                "This database was set up with another master key. "
-                "Use that installation's HYPERSTRUCK_HOME, or a copy of its secrets and keys."
-            )
+    set_up_with = first_master_keys(admin.connection)
+    try:
+        if not set_up_with and not any(key_store().names()):
+            first = key_from(settings.MASTER_KEY or secret("master_key"))
+            write_label(key_store(), Label(installation=uuid4(), master_keys=[first.fingerprint]))
+        label = require_label()
+    except OSError as error:
+        raise CannotStart(f"Cannot use the key store, {key_store()}: {error.strerror or error}") from None
+    if label.is_restoring:
+        raise CannotStart("A restore was cut short, so erased data may be back. Run `hyperstruck restore` again.")
+    if label.copied_at:
+        raise CannotStart(f"{key_store()} is a backup's copy of a key store. Run `hyperstruck restore` to use it.")
+    require_master_key(label)
+    if not set_up_with <= set(label.master_keys):
+        raise CannotStart(
+            "This database was set up with another master key. "
+            "Use that installation's HYPERSTRUCK_HOME, or its master key and key store."
+        )
+    return label
 
 
-def _bootstrap(connection: "psycopg.Connection[Any]") -> None:
-    app = settings.DATABASES["default"]
+def bring_up_to_date(admin: Any, *, repair: bool, backs_up: bool) -> None:
+    executor = MigrationExecutor(admin)
+    require_known(executor.loader.applied_migrations, "The database")
+    is_behind = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    if backs_up and is_behind and first_master_keys(admin.connection):
+        say("Backing up the database before it is migrated...")
+        say(f"It is in {back_up_before_migrating(admin)}.")
+    act_as_owner(admin)
+    if repair or is_behind or not _is_granted(admin.connection):
+        say("Migrating the database...")
+        _migrate(admin, repair=repair)
+
+
+def require_known(migrations: Iterable[Sequence[str]], what: str) -> None:
+    loader = MigrationLoader(None)
+    squashed = {tuple(each) for migration in loader.disk_migrations.values() for each in migration.replaces}
+    if unknown := {tuple(each) for each in migrations} - loader.disk_migrations.keys() - squashed:
+        raise CannotStart(
+            f"{what} is newer than this version of Hyperstruck, which lacks the migration {'.'.join(min(unknown))}. "
+            "Install the newer version, or restore a backup from before the upgrade."
+        )
+
+
+def first_master_keys(connection: "psycopg.Connection[Any]") -> set[str]:
+    """Empty until a first start has finished."""
+    if not connection.execute("SELECT 1 WHERE to_regclass('hyperstruck_masterkey') IS NOT NULL").fetchone():
+        return set()
+    return {each for (each,) in connection.execute("SELECT fingerprint FROM hyperstruck_masterkey")}
+
+
+def act_as_owner(admin: Any) -> None:
+    """Makes the extension and the roles that are missing, and takes the one that holds the tables."""
+    app, connection = settings.DATABASES["default"], admin.connection
+    connection.execute("RESET ROLE")
     connection.execute("CREATE EXTENSION IF NOT EXISTS vector")
     if not has_given_app_role():
         _ensure_role(connection, app["USER"])
@@ -90,7 +127,7 @@ def _migrate(admin: Any, *, repair: bool) -> None:
         pgtrigger.install(database="admin")
         pgtrigger.enable(database="admin")
     install_boundaries(admin)
-    MasterKey.objects.using("admin").get_or_create(fingerprint=master_key_fingerprint())
+    MasterKey.objects.using("admin").get_or_create(fingerprint=require_label().master_keys[0])
     grants = sql.SQL(
         "GRANT USAGE ON ALL SEQUENCES IN SCHEMA public TO {app};"
         "GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO {app}"
@@ -103,8 +140,4 @@ def _require_app_connection() -> None:
     try:
         psycopg.connect(**connections["default"].get_connection_params()).close()
     except psycopg.Error as error:
-        raise CannotStart(f"The application's role cannot reach PostgreSQL: {_first_line(error)}") from None
-
-
-def _first_line(error: Exception) -> str:
-    return str(error).partition("\n")[0]
+        raise CannotStart(f"The application's role cannot reach PostgreSQL: {first_line(error)}") from None

@@ -37,13 +37,18 @@ class Child:
             raise CannotStart(f"The {self.name} process stopped unexpectedly. Its log is {self.log}.")
 
 
+def ending_with_us(stop_with: int = signal.SIGTERM) -> Callable[[], object]:
+    """A `preexec_fn`, by which the child gets that signal however this process ends."""
+    prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else lambda *_: None
+    return lambda: prctl(_PR_SET_PDEATHSIG, stop_with)
+
+
 @contextmanager
 def running(
     name: str, command: Sequence[str | Path], *, stop_with: int = signal.SIGTERM, **options: Any
 ) -> Iterator[Child]:
     log = home() / "logs" / f"{name}.log"
     make_private_folder(log.parent)
-    prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else lambda *_: None
     with log.open("ab") as output:
         process = subprocess.Popen(
             command,
@@ -53,7 +58,7 @@ def running(
             cwd="/",
             # Ctrl-C then reaches only the launcher, which stops the database last.
             start_new_session=True,
-            preexec_fn=lambda: prctl(_PR_SET_PDEATHSIG, stop_with),
+            preexec_fn=ending_with_us(stop_with),
             **options,
         )
     try:

@@ -13,9 +13,10 @@ from typing import NoReturn
 from hyperstruck.embedding import model_folder
 from hyperstruck.errors import CannotStart
 from hyperstruck.home import cache, home, sockets
+from hyperstruck.launcher.database import prepare_database
 from hyperstruck.launcher.downloads import ensure_models
 from hyperstruck.launcher.processes import running, say, wait_until
-from hyperstruck.launcher.services import serving
+from hyperstruck.launcher.services import at_work, close_connections, is_pause_wanted, serving
 from hyperstruck.launcher.supervision import Service
 from hyperstruck.parser_model import parser_folder
 
@@ -26,16 +27,28 @@ def up(*, port: int, prepare: Callable[[], str]) -> NoReturn:
     """`prepare` runs once the database is there, and gives what to print when all is ready."""
     _require_free(port)
     with serving() as servers:
-        ensure_models()
-        greeting = prepare()
-        with _application(port) as application:
-            wait_until(lambda: _is_healthy(port), [service.child for service in servers + application])
-            print(f"Hyperstruck is ready. Sign in at http://{HOST}:{port}/accounts/login/", flush=True)
-            print(f"{greeting}Press Ctrl-C to stop.", flush=True)
-            while True:
-                time.sleep(0.1)
-                for service in servers + application:
-                    service.keep_alive(time.monotonic())
+        with at_work():
+            ensure_models()
+            greeting = f"{prepare()}Press Ctrl-C to stop."
+        while True:
+            close_connections()
+            with at_work(), _application(port) as application:
+                wait_until(lambda: _is_healthy(port), [service.child for service in servers + application])
+                print(f"Hyperstruck is ready. Sign in at http://{HOST}:{port}/accounts/login/", flush=True)
+                print(greeting, flush=True)
+                _watch(servers + application, until=is_pause_wanted)
+            say("Paused for a restore or a change of master key.")
+            _watch(servers, until=lambda: not is_pause_wanted())
+            with at_work():
+                prepare_database()
+            greeting = "Press Ctrl-C to stop."
+
+
+def _watch(services: list[Service], *, until: Callable[[], bool]) -> None:
+    while not until():
+        time.sleep(0.1)
+        for service in services:
+            service.keep_alive(time.monotonic())
 
 
 @contextmanager

@@ -2,6 +2,6 @@ from django.db import models
 
 
 class MasterKey(models.Model):
-    """Says which master key wraps this database's keys, without giving it away."""
+    """The master key with which this database was set up. The key store's label lists it and its successors."""
 
     fingerprint = models.CharField(primary_key=True)

@@ -17,7 +17,7 @@ IS_CHECKOUT = (CHECKOUT / "manage.py").exists()
 
 DEBUG = False
 SECRET_KEY = secret("secret_key")
-MASTER_KEY = secret("master_key")
+MASTER_KEY = env.str("HYPERSTRUCK_MASTER_KEY", "")  # or else the home has it: see hyperstruck/vault.py
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ROOT_URLCONF = "hyperstruck.urls"
 CSRF_FAILURE_VIEW = "curation.errors.stale_form"

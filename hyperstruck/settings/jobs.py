@@ -2,6 +2,8 @@
 
 import os
 
+from celery.schedules import crontab
+
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False  # the sweep rings again
@@ -12,10 +14,13 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_IMPORTS = ["claims.tasks"]
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "hyperstruck.tasks.sweep", "schedule": 5, "options": {"expires": 30}},
+    "tidy": {"task": "hyperstruck.tasks.tidy", "schedule": crontab(hour=3, minute=17)},
     "age": {"task": "claims.tasks.age", "schedule": 60, "options": {"expires": 60}},
 }
 # What agents send. These are refused while too many wait, as an erasure must never be.
 JOB_KINDS_LIMITED = ("harvest", "upload")
+# No status reports these, so they are removed a while after they finish.
+JOB_KINDS_UNREPORTED = ("supersession", "likeness", "decline")
 # What does each kind of job. Named here because the base may not import the apps.
 JOB_HANDLERS = {
     "harvest": "claims.harvest.harvest_run",

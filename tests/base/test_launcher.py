@@ -13,19 +13,9 @@ import pytest
 from django.conf import settings
 from django.db import connections
 
-from bench.installation import Client, Installation, free_port, fresh_installation
+from bench.installation import Client, Installation, family_of, free_port, fresh_installation
 from hyperstruck.connections import admin_database
 from tests.steps import ASHGROVE, crm, episode
-
-
-def family_of(pid):
-    listing = subprocess.run(["ps", "-Aww", "-o", "pid=,ppid=,args="], capture_output=True, text=True).stdout
-    rows = [line.split(None, 2) for line in listing.splitlines()]
-    found, parents = {}, {str(pid)}
-    while children := {int(child): args for child, parent, args in rows if parent in parents}:
-        found |= children
-        parents = set(map(str, children))
-    return found
 
 
 def all_end(pids):

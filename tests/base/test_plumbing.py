@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hyperstruck import jsontext, vault
+from hyperstruck.errors import CannotStart
 from hyperstruck.logs import NoValues
 
 
@@ -16,13 +17,13 @@ def test_sound_text_is_parsed_unchanged(text):
     assert jsontext.loads(json.dumps({text: [text, "\\u0000"]})) == {text: [text, "\\u0000"]}
 
 
-def test_a_sealed_text_opens_only_under_its_own_name_and_master_key(settings):
+def test_a_sealed_text_opens_only_under_its_own_name_and_master_key(services, settings):
     sealed = vault.make_key("tests/one").seal(b"words", name="a")
     assert vault.make_key("tests/one").open(sealed, name="a") == b"words"
     with pytest.raises(InvalidTag):
         vault.fetch_key("tests/one").open(sealed, name="b")
     settings.MASTER_KEY = "another"
-    with pytest.raises(InvalidTag):
+    with pytest.raises(CannotStart, match="another master key"):
         vault.fetch_key("tests/one")
 
 

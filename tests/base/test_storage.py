@@ -6,36 +6,26 @@ import sys
 import threading
 from uuid import uuid4
 
-import boto3
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import storages
-from moto.server import create_backend_app
 from werkzeug import Response
-from werkzeug.serving import make_server
 
 from documents import blobs
 from hyperstruck import buckets, vault
 from hyperstruck.errors import CannotStart
-from hyperstruck.storage import store_at
+from hyperstruck.key_store import Label, write_label
+from hyperstruck.storage import read, store_at
 
 CALLS = {
     "save": lambda store: store.save("a/key", ContentFile(b"x")),
     "open": lambda store: store.open("a/key"),
     "exists": lambda store: store.exists("a/key"),
     "delete": lambda store: store.delete("a/key"),
+    "replace": lambda store: store.replace("a/key", b"y"),
+    "names": lambda store: list(store.names()),
+    "written_at": lambda store: store.written_at("a/key"),
 }
-
-
-class S3:
-    """Stands before moto, to count requests and to fail on demand."""
-
-    def __init__(self):
-        self.moto, self.methods, self.fault = create_backend_app("s3"), [], None
-
-    def __call__(self, environ, start_response):
-        self.methods.append(environ["REQUEST_METHOD"])
-        return (self.fault or self.moto)(environ, start_response)
 
 
 def refusal(status, code):
@@ -47,37 +37,11 @@ def broken_stream(environ, start_response):
     return [b"half"]
 
 
-@pytest.fixture(scope="module")
-def server():
-    server = make_server("127.0.0.1", 0, S3(), threaded=True)
-    threading.Thread(target=server.serve_forever, args=[0.005], daemon=True).start()
-    with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith("AWS_")]:
-            patch.delenv(name)
-        for name in ("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE"):
-            patch.setenv(name, os.devnull)
-        for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"):
-            patch.setenv(name, "dummy")
-        patch.setenv("AWS_EC2_METADATA_DISABLED", "true")
-        patch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{server.port}")
-        server.app.client = boto3.Session().client("s3")
-        server.app.client.create_bucket(Bucket="memory")
-        yield server.app
-    server.shutdown()
-
-
-@pytest.fixture
-def s3(server, monkeypatch):
-    server.methods, server.fault = [], None
-    # botocore pauses before it tries again.
-    monkeypatch.setitem(buckets._CONFIG.retries, "total_max_attempts", 1)
-    return server
-
-
 @pytest.fixture(params=["folder", "bucket"])
 def stores(request, settings, tmp_path, s3):
     place = tmp_path if request.param == "folder" else f"s3://memory/{uuid4()}"
     settings.STORAGES = {"default": store_at(f"{place}/blobs"), "keys": store_at(f"{place}/keys")}
+    write_label(storages["keys"], Label(installation=uuid4(), master_keys=[vault.master_key().fingerprint]))
 
 
 def store(place="s3://memory/keys"):
@@ -94,6 +58,18 @@ def test_a_key_in_use_is_never_replaced(stores):
     assert vault.make_key("jobs/ab/cd") == vault.make_key("jobs/ab/cd") == vault.fetch_key("jobs/ab/cd")
     assert storages["keys"].save("jobs/ab/cd", ContentFile(b"later")) == "jobs/ab/cd"
     assert (storages["keys"].exists("jobs/ab/cd"), storages["keys"].exists("jobs/ab/c")) == (True, False)
+
+
+def test_a_store_lists_its_own_files_and_replaces_them(stores):
+    for name in ("a/b/one", "a/two", "ab/three"):
+        storages["default"].replace(name, b"first")
+    storages["default"].replace("a/two", b"second")
+    assert sorted(storages["default"].names()) == ["a/b/one", "a/two", "ab/three"]
+    assert (sorted(storages["default"].names("a/")), list(storages["default"].names("z/"))) == (
+        ["a/b/one", "a/two"],
+        [],
+    )
+    assert read(storages["default"], "a/two") == b"second"
 
 
 def test_a_document_is_readable_until_its_key_is_destroyed_however_often(stores):
@@ -116,7 +92,7 @@ def test_each_call_is_one_request(s3):
     bucket = store()
     for call in CALLS.values():
         call(bucket)
-    assert s3.methods == ["PUT", "GET", "GET", "DELETE"]
+    assert s3.methods == ["PUT", "GET", "GET", "DELETE", "PUT", "GET", "GET"]
 
 
 def test_a_missing_bucket_does_not_pass_for_an_erased_key(s3):
