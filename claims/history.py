@@ -65,7 +65,9 @@ def events_on(lines: Collection[UUID]) -> dict[UUID, list[Event]]:
         events[line].append(replace(verdict, apart_since=apart_since) if is_older else verdict)
     retirements = Retirement.objects.filter(claim__line__any=lines).exclude(source="")
     columns = "claim__line", "said_at", "at", "claim__value_key", "claim__is_reachable", "source", "was_misread"
-    for line, said_at, arrived_at, *rest in retirements.values_list(*columns):
+    left = list(retirements.values_list("request_id", *columns))
+    undone = undone_among([request for request, *_ in left if request])
+    for line, said_at, arrived_at, *rest in (each[1:] for each in left if each[0] not in undone):
         events[line].append(Leaving(Moment(said_at, arrived_at, 0), *rest))
     for proposal in Proposal.objects.filter(id__any=lines):
         if proposal.status == Proposal.Status.PROPOSED:

@@ -22,7 +22,7 @@ from hyperstruck.models import Job
 from hyperstruck.rows import insert
 from hyperstruck.scope import Scope
 
-LONGEST_DOC_ID = 512
+LONGEST_DOC_ID, MOST_SCOPES = 512, 100
 _RESERVED = re.compile(r"citations:resolve|cited-by|passages:search|tool:[0-9a-f]{32}")
 _LABELS = ("title", "file_name", "subject", "source_id", "site", "author")
 _JOINERS = re.compile(r"_|\.(?=[A-Za-z]{2,8}$)")
@@ -95,8 +95,7 @@ def accept_upload(
     insert([Document(id=own_id, doc_id=upload.doc_id, kind=upload.document_type, created_at=now, **scope.owner)])
     # Of copies that arrive at once, one is first. This lock leaves a running job free to add its rows.
     document = Document.objects.select_for_update(no_key=True).get(id=own_id)
-    has_failed = document.job and document.job.state in Job.UNSUCCESSFUL
-    latest, version = document.head_version if has_failed else document.latest_version, blobs.sha256_of(content)
+    latest, version = latest_version_of(document), blobs.sha256_of(content)
     if upload.obligations:  # they are a part of what was sent
         version = digest(version, upload.obligations)
     if expected is not None and latest not in (expected, version):
@@ -111,11 +110,17 @@ def accept_upload(
             now = max(now, document.job.accepted_at + timedelta(microseconds=1))
         payload = upload.model_copy(update={"version": version, "follows": document.job_id}).payload(content)
         document.job = jobs.enqueue(scope=scope, job_id=uuid4(), kind="upload", payload=payload, now=now, rings=rings)
-    elif has_failed and document.head_id:
+    elif document.job and document.job.state in Job.UNSUCCESSFUL and document.head_id:
         document.job = Job.objects.get(id=document.head_id)
     document.latest_version = version
     document.save(update_fields=["title", "file_name", "channel", "occurred_at", "job", "latest_version"])
     return Accepted(document, version, "unchanged" if version == latest else "new_version" if latest else "stored")
+
+
+def latest_version_of(document: Document) -> str:
+    """The one that the next would follow, read yet or not. One that failed does not count."""
+    has_failed = document.job and document.job.state in Job.UNSUCCESSFUL
+    return document.head_version if has_failed else document.latest_version
 
 
 def scopes_in(text: str) -> list[str]:

@@ -3,7 +3,7 @@
 from typing import Any
 from uuid import UUID
 
-from claims.actions import attributes, entities, proposals
+from claims.actions import attributes, entities, proposals, retirements
 from claims.actions.desk import Ask, Desk
 from claims.book import Book
 from claims.history import undone_among
@@ -33,6 +33,8 @@ def undo(*, ask: Ask, decided_by: UUID) -> list[Decision]:
             raise Conflict("That decision has already been undone.", code="already_undone")
         if made[0].kind in (Kind.RELEASE, Kind.REJECT, Kind.VERDICT, Kind.CORRECTION):
             _undo_on_lines(desk, made, request_id)
+        elif made[0].kind == Kind.RETIRE:
+            retirements.restore(desk, made, request_id)
         else:
             _undo_elsewhere(desk, made[0])
             desk.record(made[0].claim or _subject_of(made[0]), {}, undoes=request_id)

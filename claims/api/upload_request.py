@@ -17,11 +17,11 @@ from claims.episodes import Channel, Label, Site, Time
 from claims.rules.reach import OPEN_CHANNELS
 from documents import formats
 from documents.models import Version
-from documents.uploads import Upload, scopes_in
+from documents.uploads import MOST_SCOPES, Upload, scopes_in
 from hyperstruck import jsontext
 from hyperstruck.errors import BadRequest
 
-_MOST_PARTS, _MOST_SCOPES = 8, 100
+_MOST_PARTS = 8
 _zones = cache(available_timezones)
 _IN_LOWER_CASE = BeforeValidator(lambda text: text.lower())
 
@@ -41,7 +41,7 @@ class Headers(BaseModel):
     relation: Annotated[Version.Relation, _IN_LOWER_CASE] = Version.Relation.AMENDS
     complete_scopes: Annotated[
         list[Label],
-        Field(max_length=_MOST_SCOPES),
+        Field(max_length=MOST_SCOPES),
         BeforeValidator(scopes_in),
     ] = []
 

@@ -14,8 +14,9 @@ from hyperstruck import jsontext
 from hyperstruck.ids import digest
 from hyperstruck.rows import fetch
 
-NOT_RETIRED = """(SELECT true FROM claims_retirement WHERE claim_id = support.claim_id
-    AND document_id = support.document_id AND at >= support.arrived_at LIMIT 1) IS NULL"""
+NOT_RETIRED = """(SELECT true FROM claims_retirement retirement WHERE claim_id = support.claim_id
+    AND document_id = support.document_id AND at >= support.arrived_at
+    AND (SELECT true FROM claims_decision WHERE undoes = retirement.request_id LIMIT 1) IS NULL LIMIT 1) IS NULL"""
 _SUPPORTS = f"""
 SELECT support.claim_id, line, standing, claim.ended_at IS NULL, words_id, unit_id, start, "end",
     subject_key, support.attribute, support.qualifiers::text, value_key, claim.is_reachable

@@ -24,6 +24,7 @@ from documents import blobs
 from documents.citation import document_id
 from documents.models import Document, Passage, Version
 from documents.segmenter import segment
+from documents.stages import begin_indexing
 from documents.texts import Edition, is_copy, store_edition
 from documents.uploads import Upload, harmless
 from documents.versions import add_version, require_turn
@@ -59,6 +60,7 @@ def read_upload(*, scope: Scope, job: Job, payload: bytes) -> None:
 
     observer = Observer(edition, notes, Moment(notes.said_at, job.accepted_at, 0))
     earlier = Earlier(observer, wanted | given, says_anew=bool(before and before.is_late))
+    begin_indexing(job.id)
     store_edition(scope, edition)
     run = Run.objects.create(id=job.id, job=job, label=upload.doc_id, dropped=scanned.dropped, **scope.owner)
     recorder = Recorder(scope, run.id, upload.actor[0], observer, earlier)

@@ -54,7 +54,7 @@ class Recorder:
         changed = {claim.line for claim in self._said if claim.backings[-1].last.listing != Listing.PART}
         changed |= self._earlier.lines_with_a_waiting_change()
         source, document_id = self.observer.notes.origin.source, self.observer.edition.document.id
-        elsewhere = {each for (each,) in fetch(_SAID_ELSEWHERE, [[c.id for c in claims], source, document_id])}
+        elsewhere = said_elsewhere(claims, source, document_id)
         book, moment, endings, retired = Book(self.scope, self._now), self.observer.moment, [], []
         book.attributes.load({claim.attribute for claim in claims})
         for claim in claims:
@@ -95,6 +95,11 @@ class Recorder:
             listing=Listing.PART,
         )
         return self.observer.of(candidate, bearing=Bearing.ENDING, replaces=claim.value_key)
+
+
+def said_elsewhere(claims: Sequence[Claim], source: str, document_id: UUID) -> set[UUID]:
+    """Those that the same source goes on saying in another document."""
+    return {each for (each,) in fetch(_SAID_ELSEWHERE, [[claim.id for claim in claims], source, document_id])}
 
 
 def _is_guarded(claim: Claim, attributes: Attributes) -> bool:

@@ -27,6 +27,7 @@ class Decision(AgentRow):
         ALIAS = "alias"
         APART = "apart"  # two look-alikes are different
         PROPOSAL = "proposal"
+        RETIRE = "retire"  # a document's support, for a claim that vanished from it
         UNDO = "undo"
         CORROBORATION = "corroboration"  # a second source let it in; nobody clicked
         LAPSE = "lapse"

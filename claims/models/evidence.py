@@ -162,12 +162,13 @@ class Support(AgentRow):
 
 
 class Retirement(AgentRow):
-    """A document stopped saying a claim: a version left it out, or a better reader did not find it."""
+    """A document stopped saying a claim: a version left it out, a person retired it, or a better reader missed it."""
 
     claim = models.ForeignKey(Claim, **COMPOSITE)
     document = models.ForeignKey(Document, **COMPOSITE)
     run = models.ForeignKey(Run, **COMPOSITE)
     was_misread = models.BooleanField()
+    request_id = models.UUIDField(null=True)  # if a person decided it, which can be undone
     source = models.CharField()  # empty if the source goes on saying it in another document
     said_at = models.DateTimeField()
     at = models.DateTimeField()

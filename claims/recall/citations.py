@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
+from typing import TypeVar
 from uuid import UUID
 
 from claims.models import Claim, Support
@@ -19,13 +20,23 @@ from documents.models import Unit, Version
 from documents.quotes import units_by_id, words_of_units
 from hyperstruck.errors import NotFound
 from hyperstruck.purposes import Purpose
+from hyperstruck.rows import fetch
 from hyperstruck.scope import Scope, scoped
+
+Key = TypeVar("Key")
+
+_CITED = f"""
+SELECT * FROM unnest(%s::uuid[], %s::int[]) AS unit(text, index) WHERE (
+    SELECT true FROM record_support_edges edge
+    WHERE text_id = unit.text AND unit_index = unit.index AND record_kind = '{RECORD_KIND}'
+    AND (SELECT NOT (is_personal AND %s) FROM claims_claim WHERE id = edge.record_id) LIMIT 1)
+"""
 
 
 def resolve_citation(*, scope: Scope, citation: Citation, hides_personal: bool) -> Json:
     units = units_by_id([citation.unit_id(document.id) for document in documents_named(scope, citation.doc_id)])
     unit = max(units, key=lambda each: each.end_user, default=None)
-    if not unit or not (scope.purpose == Purpose.CURATE or _may_read(scope, unit, hides_personal)):
+    if not unit or not readable_among(scope, [unit], hides_personal=hides_personal):
         return {"outcome": "missing", "citation": citation, "reason": "There is no such unit."}
     words = shown_units(scope, [unit])[unit.id]
     end = len(words) if citation.end is None else citation.end
@@ -51,14 +62,14 @@ def shown_units(scope: Scope, units: Collection[Unit]) -> dict[UUID, str]:
     if scope.revealed_to:
         note_reveal(scope, [unit.id for unit in units])
         return words_of_units(units, is_masked=False)
-    words = _without_known_numbers(scope, words_of_units(units))
+    words = without_known_numbers(scope, words_of_units(units))
     hidden = {} if scope.purpose == Purpose.CURATE else _held_spans(scope, units)
     return words | {
         unit.id: withheld(words[unit.id], hidden[unit.words_id]) for unit in units if unit.words_id in hidden
     }
 
 
-def _without_known_numbers(scope: Scope, words: dict[UUID, str]) -> dict[UUID, str]:
+def without_known_numbers(scope: Scope, words: dict[Key, str]) -> dict[Key, str]:
     """A unit's own masks date from when it was stored, and a number can prove to be a route, or be protected, later."""
     if not (endings := {ending for each in words.values() for ending in possible_endings(each)}):
         return words
@@ -68,15 +79,21 @@ def _without_known_numbers(scope: Scope, words: dict[UUID, str]) -> dict[UUID, s
     return {each: mask_in_place(text, masker.known_spans(text)) for each, text in words.items()}
 
 
-def _may_read(scope: Scope, unit: Unit, hides_personal: bool) -> bool:
-    """If a claim that the caller can read cites it, or it is an ordinary upload's and no held claim does."""
-    text = unit.text
-    citing = Cited(text.document_id, "", RECORD_KIND, text.sha256, unit.index, text.segmenter_version).record_ids()
-    readable = Claim.objects.filter(id__any=list(map(UUID, citing)))
-    if (readable.filter(is_personal=False) if hides_personal else readable).exists():
-        return True
-    versions = Version.objects.filter(document_id=text.document_id, text__sha256=text.sha256)
-    return bool(unit.words_id) and versions.filter(is_reachable=False).exists() and not _held_spans(scope, [unit])
+def readable_among(scope: Scope, units: Collection[Unit], *, hides_personal: bool) -> list[Unit]:
+    """Those that a claim which the caller can read cites, and those of an ordinary upload that no held claim does."""
+    if scope.purpose == Purpose.CURATE or not units:
+        return list(units)
+    places = [[unit.text_id for unit in units], [unit.index for unit in units]]
+    cited, held = set(fetch(_CITED, [*places, hides_personal])), _held_spans(scope, units)
+    versions = Version.objects.filter(document__any={unit.text.document_id for unit in units}, is_reachable=False)
+    versions = versions.filter(text__sha256__any={unit.text.sha256 for unit in units})
+    ordinary = set(versions.values_list("document_id", "text__sha256"))
+    return [
+        unit
+        for unit in units
+        if (unit.text_id, unit.index) in cited
+        or (unit.words_id and unit.words_id not in held and (unit.text.document_id, unit.text.sha256) in ordinary)
+    ]
 
 
 def _held_spans(scope: Scope, units: Collection[Unit]) -> dict[UUID | None, set[Span]]:

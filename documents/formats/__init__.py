@@ -8,7 +8,7 @@ from documents.formats import limits
 from documents.formats.errors import Unreadable
 from documents.formats.signatures import check_type
 
-__all__ = ["TYPES", "Unreadable", "extract", "type_of"]
+__all__ = ["EXTENSIONS", "TYPES", "Unreadable", "extension_of", "extract", "type_of"]
 
 _EXTENSIONS = {
     "markdown": ".md .markdown .mdown .mkd",
@@ -21,12 +21,16 @@ _EXTENSIONS = {
     "xlsx": ".xlsx .xlsm .xltx",
     "json": ".json .jsonl .ndjson",
 }
-TYPES = tuple(_EXTENSIONS)
+TYPES, EXTENSIONS = tuple(_EXTENSIONS), " ".join(_EXTENSIONS.values()).split()
 
 
 def type_of(file_name: str) -> str | None:
     extension = PurePosixPath(file_name.strip()).suffix.lower()
     return next((name for name, extensions in _EXTENSIONS.items() if extension in extensions.split()), None)
+
+
+def extension_of(document_type: str) -> str:
+    return _EXTENSIONS[document_type].split()[0]
 
 
 def extract(content: bytes, document_type: str) -> Extracted:

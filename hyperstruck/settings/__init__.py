@@ -21,7 +21,9 @@ MASTER_KEY = env.str("HYPERSTRUCK_MASTER_KEY", "")  # or else the home has it: s
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ROOT_URLCONF = "hyperstruck.urls"
 CSRF_FAILURE_VIEW = "curation.errors.stale_form"
-DATA_UPLOAD_MAX_MEMORY_SIZE = 26 * 1024 * 1024
+DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 26 * 1024 * 1024
+# Django's other handler would write a file to the disk before it is scanned.
+FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
 TIME_ZONE = "UTC"
 USE_I18N = False
 

@@ -23,7 +23,7 @@ document.addEventListener("click", async ({ target }) => {
 });
 
 function arrive(part) {
-  for (const button of part.querySelectorAll("[data-copy]")) button.hidden = false;
+  for (const each of part.querySelectorAll("[data-copy], [data-scripted]")) each.hidden = false;
   (part.querySelector("[role=alert][data-focus]") ?? (part === document ? null : part.querySelector("[data-focus]")))?.focus();
 }
 arrive(document);
@@ -36,6 +36,38 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
 for (const failure of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
   document.addEventListener(failure, () => (byId("offline").hidden = false));
 }
+
+// Files dropped anywhere on an upload's page go into its input, as if they had been chosen there.
+for (const kind of ["dragover", "dragleave", "drop"]) {
+  document.addEventListener(kind, (event) => {
+    const input = document.querySelector(".drop-zone input");
+    if (!input || !event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    input.parentElement.classList.toggle("over", kind === "dragover");
+    if (kind !== "drop") return;
+    input.files = event.dataTransfer.files;
+    input.dispatchEvent(new Event("change", { bubbles: true }));
+  });
+}
+
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches(".drop-zone input")) return;
+  const files = [...target.files];
+  byId("chosen-files").replaceChildren(...files.map(({ name }) => Object.assign(document.createElement("li"), { textContent: name })));
+  const isTooMuch = files.reduce((sum, { size }) => sum + size, 0) > target.dataset.mostBytes;
+  target.setCustomValidity(isTooMuch ? target.dataset.tooMuch : "");
+  if (isTooMuch) target.reportValidity();
+});
+
+document.addEventListener("htmx:xhr:progress", ({ target, detail }) => {
+  const bar = target.querySelector("progress");
+  if (bar && detail.total) Object.assign(bar, { hidden: false, value: Math.max(bar.value, detail.loaded / detail.total) });
+});
+
+document.addEventListener("htmx:afterRequest", ({ target }) => {
+  const bar = target.matches("form") && target.querySelector("progress");
+  if (bar) Object.assign(bar, { hidden: true, value: 0 });
+});
 
 const keysOff = byId("keys-off");
 if (keysOff) {
