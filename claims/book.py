@@ -127,6 +127,8 @@ class Book:
         for claim in self._changed.values():
             ending = ending_of(claim) or (claim.standing == Standing.ABSORBED and BEGINNING)
             claim.began_at, claim.ended_at = _began_at(claim), ending.at if ending else None
+            is_alone = claim.standing == Standing.HELD and len(claim.backings) == 1
+            claim.sole_source = claim.backings[0].source if is_alone else ""
         insert(self._changed.values(), update=DERIVED_COLUMNS)
         self._changed.clear()
         if supports:

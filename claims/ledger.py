@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from datetime import datetime
 from uuid import UUID
 
+from claims.activity import note_activity
 from claims.admitter import GUARDS_A_VALUE, Admitter, force_of, independent_sources
 from claims.book import Book, subject_key_of
 from claims.entries import Clerk, Entry
@@ -59,7 +60,12 @@ class Ledger:
         self._book.save(self._supports)
         insert(self._decisions)
         propose_splits(self._book, self._turned)
+        self._count([claim for claim in claims.values() if claim.recorded_at == self._now], entries[0])
         return list(claims.values())
+
+    def _count(self, new: list[Claim], first: Entry) -> None:
+        held = sum(claim.standing in (Standing.HELD, Standing.WAITING) for claim in new)
+        note_activity(self._scope, first.seen.sighting.moment.arrived_at, learned=count_in_use(new), held=held)
 
     def _load(self, entries: list[Entry]) -> None:
         book = self._book

@@ -28,8 +28,12 @@ LATERAL (SELECT entity_id FROM claims_resemblance WHERE key = wanted.key AND age
 """
 
 
+def undecided_pairs() -> QuerySet[Duplicate]:
+    return Duplicate.objects.filter(is_dismissed=False, first__merged_into=None, second__merged_into=None)
+
+
 def open_duplicates(scope: Scope, entity_id: UUID | None = None) -> QuerySet[Duplicate]:
-    pairs = Duplicate.objects.filter(is_dismissed=False, first__merged_into=None, second__merged_into=None)
+    pairs = undecided_pairs()
     pairs = pairs if scope.sees_all_end_users else pairs.filter(end_user__any={"", scope.end_user})
     about = Q(first_id=entity_id) | Q(second_id=entity_id) if entity_id else Q(agent__any=scope.agent_ids)
     return pairs.filter(about).select_related("first", "second")

@@ -1,4 +1,4 @@
-"""The three queues, as curators see them."""
+"""What is in each queue. Every query is for a curator's scope, and its caller says which agents."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,6 +7,8 @@ from uuid import UUID
 from django.db.models import OuterRef, QuerySet, Subquery
 
 from claims.models import Attribute, Claim, Line, Proposal
+from claims.models.entities import UNFILED
+from claims.models.lines import CHANGE_WAITS, IN_CONFLICT, ROUTE_WAITS
 from claims.recall.reveal import with_masks
 from claims.rules.states import Standing
 from hyperstruck.errors import NotFound
@@ -23,20 +25,33 @@ def access_claim_by_id(claim_id: UUID) -> Claim:
     return with_masks([claim])[0]
 
 
-def held_claims(scope: Scope, *, quiet: bool = False) -> QuerySet[Claim]:
-    """Oldest first. The `quiet` ones are free text in ordinary records, which asks for nobody's time."""
-    claims = Claim.objects.filter(agent__any=scope.agent_ids, standing=Standing.HELD.value, is_queued=not quiet)
-    return claims.filter(ended_at=None).select_related("entity").order_by(*OLDEST_FIRST)
+def unconfirmed_routes() -> QuerySet[Line]:
+    return Line.objects.filter(ROUTE_WAITS)
 
 
-def unfiled_wordings(scope: Scope) -> QuerySet[Attribute]:
-    """Each with `claim_id`, of the oldest claim that it has in use."""
-    lines = Line.objects.filter(attribute_id=OuterRef(OuterRef("id"))).values("line")
-    claims = Claim.objects.filter(line__in=lines, standing=Standing.IN_USE.value, ended_at=None).order_by(*OLDEST_FIRST)
-    wordings = (
-        Attribute.objects.filter(agent__any=scope.agent_ids, folded_into=None).exclude(homes=[]).defer("embedding")
-    )
-    return wordings.annotate(claim_id=Subquery(claims.values("id")[:1])).exclude(claim_id=None)
+def protected_changes() -> QuerySet[Line]:
+    return Line.objects.filter(CHANGE_WAITS)
+
+
+def conflicts() -> QuerySet[Line]:
+    return Line.objects.filter(IN_CONFLICT)
+
+
+def held_claims(*, quiet: bool = False) -> QuerySet[Claim]:
+    """The `quiet` ones are free text in ordinary records, which asks for nobody's time."""
+    claims = Claim.objects.filter(standing=Standing.HELD.value, is_queued=not quiet, ended_at=None)
+    return claims.select_related("entity")
+
+
+def unfiled_wordings() -> QuerySet[Attribute]:
+    return with_first_claim(Attribute.objects.filter(UNFILED)).exclude(claim_id=None)
+
+
+def with_first_claim(wordings: QuerySet[Attribute]) -> QuerySet[Any]:
+    """Each with `claim_id`, of a claim that it has in use."""
+    claims = Claim.objects.filter(line=OuterRef("line"), standing=Standing.IN_USE.value, ended_at=None)
+    lines = Line.objects.filter(attribute_id=OuterRef("id")).annotate(claim_id=Subquery(claims.values("id")[:1]))
+    return wordings.defer("embedding").annotate(claim_id=Subquery(lines.exclude(claim_id=None).values("claim_id")[:1]))
 
 
 def first_claims_of(wordings: Sequence[Any]) -> list[Claim]:
@@ -45,9 +60,9 @@ def first_claims_of(wordings: Sequence[Any]) -> list[Claim]:
     return [by_id[wording.claim_id] for wording in wordings]
 
 
-def open_proposals(scope: Scope) -> QuerySet[Proposal]:
-    proposals = Proposal.objects.filter(agent__any=scope.agent_ids, status=Proposal.Status.PROPOSED.value)
-    return proposals.filter(entity__merged_into=None).select_related("entity")
+def open_proposals() -> QuerySet[Proposal]:
+    proposals = Proposal.objects.filter(status=Proposal.Status.PROPOSED.value, entity__merged_into=None)
+    return proposals.select_related("entity")
 
 
 def lines_of(scope: Scope, claims: Sequence[Claim]) -> dict[UUID, Line]:

@@ -21,13 +21,17 @@ def status_of_run(*, scope: Scope, run_id: str) -> dict[str, Any]:
         raise NotFound("There is no such run.")
     # A key for all agents may have used one id with several.
     run = max(runs, key=lambda each: (each.job and each.job.accepted_at) or each.observed_at or _LONG_AGO)
-    status = _of_episode(run) if run.items is None else _of_distill(run)
+    status = status_of(run)
     is_finished = status["state"] == State.FINISHED
     counts = {
         "claim_count": status["claim_count"] if is_finished else None,
         "learning_count": 0 if is_finished else None,
     }
     return {"run_id": run_id} | status | counts
+
+
+def status_of(run: Run) -> dict[str, Any]:
+    return _of_episode(run) if run.items is None else _of_distill(run)
 
 
 def _of_episode(run: Run) -> dict[str, Any]:

@@ -6,9 +6,12 @@ from uuid import UUID, uuid4
 
 import orjson
 
+from claims.models import Run
 from claims.upkeep import offered_to, released_claims
 from hyperstruck import jobs
+from hyperstruck.errors import Conflict, NotFound
 from hyperstruck.ids import derived_id
+from hyperstruck.models import AuditEvent, Job
 from hyperstruck.rows import fetch
 from hyperstruck.scope import Scope
 
@@ -16,8 +19,9 @@ Closing = Literal["observed_at", "reinforced_at", "declined_at"]
 
 # One statement decides, so of eight copies that arrive at once exactly one is first.
 _NOTE = """
-INSERT INTO claims_run AS run (id, organization_id, agent_id, end_user, label, job_id, used_claims_well, {closing})
-VALUES (%(id)s, %(organization_id)s, %(agent_id)s, %(end_user)s, '', %(job)s, %(used)s, %(now)s)
+INSERT INTO claims_run AS run (id, organization_id, agent_id, end_user, label, job_id, used_claims_well,
+    reported_at, {closing})
+VALUES (%(id)s, %(organization_id)s, %(agent_id)s, %(end_user)s, '', %(job)s, %(used)s, %(now)s, %(now)s)
 ON CONFLICT (id) DO UPDATE SET
     {closing} = excluded.{closing},
     job_id = COALESCE(run.job_id, excluded.job_id),
@@ -50,6 +54,16 @@ def accept_run(
     if noted == [(None,)] and released_claims(scope).filter(entity__any=offered_to(own_id)[1]).exists():
         jobs.enqueue(scope=scope, job_id=uuid4(), kind="decline", payload=own_id.bytes, now=now)
     return not noted
+
+
+def retry_run(*, scope: Scope, run_id: UUID, actor_id: UUID) -> None:
+    if not (run := Run.objects.filter(id=run_id).select_related("job").first()):
+        raise NotFound("There is no such run.")
+    if not run.job or run.job.state != Job.State.FAILED:
+        raise Conflict("Only a run that has failed can be retried.")
+    jobs.retry(run.job)
+    marks = {"kind": "job_retried", "actor_id": actor_id, "subject_id": run.job.id}
+    AuditEvent.objects.create(organization_id=scope.organization_id, **marks)
 
 
 def count_waiting_lines(scope: Scope) -> int:

@@ -12,6 +12,7 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.cache import patch_vary_headers
 from django.utils.http import urlencode
+from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRedirect, push_url
 
 from curation.errors import error_page
@@ -19,9 +20,13 @@ from curation.forms import Listing
 from hyperstruck.access import Person, Right, signed_in_person
 from hyperstruck.errors import Forbidden, NotFound, Refusal
 from hyperstruck.models import Agent
+from hyperstruck.purposes import Purpose
+from hyperstruck.scope import Scope
 
 Context = dict[str, Any]
 Act = Callable[[Context], str | HttpResponse]
+
+takes_forms = require_http_methods(["GET", "HEAD", "POST"])
 
 # Each with the right, on any agent, that puts it in the header.
 _SECTIONS = (
@@ -30,7 +35,8 @@ _SECTIONS = (
     ("/documents/", "Documents", Right.VIEW),
     ("/sources/", "Sources", Right.CURATE),
     ("/attributes/", "Attributes", Right.VIEW),
-    ("/runs/", "Runs", Right.VIEW),
+    ("/recall/", "Recall", Right.VIEW),
+    ("/runs/", "Runs", Right.CURATE),
     ("/admin/", "Admin", Right.CHANGE),
 )
 
@@ -87,7 +93,7 @@ def frame_of(request: HttpRequest, person: Person | None) -> Context:
     if not person:
         return {}
     sections = [
-        (path, name, request.path.startswith(path))
+        (path, name, request.path.replace("/evidence/", "/entities/").startswith(path))
         for path, name, right in _SECTIONS
         if person.is_admin or person.agents_with(right)
     ]
@@ -106,6 +112,16 @@ def choose_agent(request: HttpRequest, person: Person, right: Right = Right.VIEW
     agents: list[Agent] = [person.agents[each] for each in allowed]
     last = UUID(request.session["agent"]) if "agent" in request.session else None
     return {"agents": agents, "agent": person.agents[last] if last in allowed else next(iter(agents), None)}
+
+
+def curating(person: Person, agent_id: UUID | None) -> Scope:
+    """The agent, or all that the person curates."""
+    if agent_id:
+        person.require(Right.CURATE, agent_id)
+        return person.scope(Purpose.CURATE, (agent_id,))
+    if person.is_denied(Right.CURATE):
+        raise Forbidden("This page is for curators. Ask an admin for the right to curate an agent.")
+    return person.scope(Purpose.CURATE, person.agents_with(Right.CURATE))
 
 
 def see_other(url: str) -> HttpResponse:

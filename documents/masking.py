@@ -133,6 +133,12 @@ def withheld(text: str, spans: Iterable[Span]) -> str:
     return text
 
 
+def without_codes(text: str, codes: Iterable[str]) -> str:
+    """Withholds each bank code, however it is spaced."""
+    patterns = [rf"(?<![^\W_]){'[ .-]?'.join(squashed(code))}(?![^\W_])" for code in codes]
+    return withheld(text, [match.span() for pattern in patterns for match in re.finditer(pattern, text, re.I)])
+
+
 def _same_length(number: str) -> str:
     shown = ends(number)
     if len(number) >= len(shown):

@@ -12,8 +12,8 @@ api_urls = api.urls[0][:-1]  # without Ninja's view at the root, where the pages
 api_urls.append(path("openapi.json", reference.as_json, {"api": api}))
 
 urlpatterns = [
-    path("", include(api_urls)),
-    path("v1/", include(api_urls)),
+    path("", include((api_urls, "api"))),
+    path("v1/", include((api_urls, "v1"))),
     path("docs", reference.as_page, {"api": api}, name="api_reference"),
     path("healthz", health.healthz),
     path("", include("curation.urls")),

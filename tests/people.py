@@ -2,6 +2,7 @@
 
 import json
 from io import BytesIO, StringIO
+from urllib.parse import urljoin
 from uuid import uuid4
 
 from django.core.management import call_command
@@ -18,7 +19,7 @@ from hyperstruck.organizations import add_member, create_organization, ensure_ag
 from hyperstruck.purposes import Purpose
 from hyperstruck.rows import fetch
 from hyperstruck.scope import Scope, end_user_key, scoped
-from tests.markup import form_in
+from tests.markup import form_in, link_in, text_of
 from tests.steps import ASHGROVE, episode
 
 PASSWORD = "a long enough phrase"
@@ -176,6 +177,18 @@ class Member(Caller):
             row = Agent.objects.get(id=agent.id)
             assign_perm(permission, self.user, row.space if permission.endswith("space") else row)
         return self
+
+    def read(self, url, **query):
+        """What a page says."""
+        response = self.client.get(url, query or None)
+        assert response.status_code == 200, text_of(response)
+        return text_of(response)
+
+    def follow(self, url, *links):
+        """Where the links that begin with those words lead, one after another."""
+        for words in links:
+            url = urljoin(url, link_in(self.client.get(url), words))
+        return url
 
     def submit(self, url, button=None, **values):
         """Opens a page, and sends the form that has the button, as a browser without JavaScript would."""

@@ -5,24 +5,20 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-import orjson
-
 from claims.actions.desk import Ask, Desk
 from claims.actions.held import release
+from claims.actions.own_word import say
 from claims.book import Book, line_id_of
 from claims.directory import mention_of_entity
-from claims.ledger import Ledger
-from claims.models import Attribute, Claim, Decision, Line, Run
-from claims.observations import Observation, Spot
+from claims.models import Attribute, Claim, Decision, Line
 from claims.reading.candidates import Candidate, Duty
-from claims.rules.evidence import ANY_VALUE, Moment, Origin, Sighting, last_sighting
+from claims.rules.evidence import ANY_VALUE, last_sighting
 from claims.rules.free_text import addresses_a_model
 from claims.rules.states import LET_IN, Bearing, Force, Guard, Listing, Mode, Standing
 from claims.rules.values import Value, absent, as_text, key_digest, qualified, written
-from documents.store import Draft, store_versions
 from documents.uploads import harmless
 from hyperstruck.errors import Conflict, NotFound, Refusal
-from hyperstruck.scope import Scope, scoped
+from hyperstruck.scope import scoped
 
 _NO_LINE = "A correction needs a line that exists: name a statement, or an entity and an attribute that it has."
 
@@ -126,27 +122,22 @@ def _enter(desk: Desk, book: Book, old: Claim, correction: Correction) -> None:
     words = f"{old.attribute}: {written(candidate.value.shown)}"
     if harmless(words) != words or addresses_a_model(words):
         raise Refusal("A value cannot hold a secret, a payment route or an instruction to a model.")
-    run = Run.objects.create(label="correction", **scope.owner)
-    draft = _draft(scope, run.id, f"corrected:{actor.id}", words)
-    store_versions(scope=scope, drafts=[draft], now=desk.now)
-    origin = Origin(draft.source, actor.label, "api", "Correction", "", actor.label, "correction")
-    seen = Sighting(
-        Moment(desk.now, desk.now, 0),
-        origin,
-        draft.document_id,
-        draft.cite(0),
-        is_echo=False,
-        effective_at=correction.effective_at,
-        force=Force.CORRECTS if correction.was_wrong else Force.UPDATES,
+    is_approved = actor.may_change if book.attributes.guard_of(old.attribute) == Guard.PROTECTED else actor.is_person
+    marks |= {
+        "effective_at": correction.effective_at,
+        "force": Force.CORRECTS if correction.was_wrong else Force.UPDATES,
+    }
+    claim, document_id = say(
+        desk,
+        scope,
+        candidate,
+        title="Correction",
+        words=words,
+        entity_id=old.entity_id,
+        is_approved=is_approved,
         **marks,
     )
-    is_approved = actor.may_change if book.attributes.guard_of(old.attribute) == Guard.PROTECTED else actor.is_person
-    spot = Spot(seen.citation, (0, len(words)))
-    observed = Observation(
-        candidate, seen, False, False, candidate.subject, spot, is_approved=is_approved, entity_id=old.entity_id
-    )
-    (claim,) = Ledger(scope, desk.now, run.id, actor.id).record([observed])
-    desk.record(claim, {"document": str(draft.document_id), "standings": standings})
+    desk.record(claim, {"document": str(document_id), "standings": standings})
 
 
 def _candidate(old: Claim, correction: Correction) -> tuple[Candidate, dict[str, Any]]:
@@ -183,18 +174,3 @@ def _candidate(old: Claim, correction: Correction) -> tuple[Candidate, dict[str,
         "mode": mode,
         "replaces": replaces,
     }
-
-
-def _draft(scope: Scope, run_id: UUID, source: str, words: str) -> Draft:
-    """A claim cites a passage, so the correction is stored as a document of one line."""
-    return Draft(
-        agent_id=scope.agent_id,
-        doc_id=f"tool:{run_id.hex}",
-        title="Correction",
-        channel="api",
-        source=source,
-        content=orjson.dumps({"correction": words}),
-        segmenter_version="correction-1",
-        units=[words],
-        masked_spans=[[]],
-    )

@@ -1,12 +1,14 @@
 """What every decision shares: who asks, the lock, doing it once, the revision that was seen, and the record."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from claims.models import Claim, Decision, Line
+from claims.activity import note_activity
+from claims.models import Claim, Decision, Line, Support
 from claims.rules.states import Standing
 from documents.uploads import harmless
 from hyperstruck.access import Person, Right
@@ -19,6 +21,10 @@ from hyperstruck.scope import Scope, scoped
 
 _KNOWN_TO_AGENTS = (Standing.IN_USE, Standing.RELEASED, Standing.WAITING)
 _DONE = {"release": "released", "reject": "rejected"}
+_EVENTS = {"release": "claim_released", "reject": "claim_rejected"}
+_SETTLE_NOTHING = (Decision.Kind.UNDO, Decision.Kind.NATURE, Decision.Kind.ALIAS)
+
+Effects = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -105,7 +111,10 @@ class Desk:
         return claim
 
     def require_revision(self, claim: Claim) -> None:
-        with scoped(self.actor.viewing(claim.end_user)):
+        """A request posts one revision, of the first line that it touches."""
+        if "revision" in self._marks:
+            return
+        with nullcontext() if self.actor.sees_held else scoped(self.actor.viewing(claim.end_user)):
             seen = self._marks["revision"] = (
                 Line.objects.filter(line=claim.line).values_list("revision", flat=True).first()
             )
@@ -113,27 +122,40 @@ class Desk:
             raise Conflict(f"The line has changed since you saw it. {self.what_became_of(claim)}")
 
     def what_became_of(self, claim: Claim) -> str:
-        last = Decision.objects.filter(claim=claim).order_by("at").last() if self.actor.sees_held else None
+        if not self.actor.sees_held:
+            return "Nothing was written."
+        last = Decision.objects.filter(claim__line=claim.line).order_by("at").last()
+        words = Support.objects.filter(claim__line=claim.line, claim__ended_at=None)
+        word = (words.filter(arrived_at__gt=last.at) if last else words).order_by("arrived_at").last()
+        if word:
+            return f"The latest word on it is from {word.sighting.origin.label}. Nothing was written."
         if last and last.kind == Decision.Kind.CORROBORATION:
             return "A second source agreed with this claim, so it is in use."
         if not last or not last.actor_id:
             return "Nothing was written."
-        return f"{last.actor_label} has already {_DONE.get(last.kind, 'decided on')} this claim."
+        what = "this claim" if last.claim_id == claim.id else "another claim on this line"
+        return f"{last.actor_label} has already {_DONE.get(last.kind, 'decided on')} {what}."
 
-    def record(self, about: Claim | UUID, effects: dict[str, Any], *, undoes: UUID | None = None) -> None:
+    def record(self, about: Claim | UUID, effects: Effects, *, undoes: UUID | None = None, event: str = "") -> None:
         """With its audit event. `about` is a claim, or the id of whatever else was decided on."""
-        claim = about if isinstance(about, Claim) else None
-        subject_id, kind = about if isinstance(about, UUID) else about.id, self._marks["kind"]
-        who = {"actor_id": self.actor.id, "at": self.now}
-        decision = Decision(
-            claim_id=claim.id if claim else None,
-            subject_id=subject_id,
-            effects=effects,
-            undoes=undoes,
-            actor_label=self.actor.label,
-            request_id=self._ask.request_id,
-            **who | self._marks | self.scope.owner | {"end_user": claim.end_user if claim else ""},
-        )
-        insert([decision])
-        event = f"claim_{_DONE[kind]}" if kind in _DONE else kind
-        AuditEvent.objects.create(organization_id=self.scope.organization_id, kind=event, subject_id=subject_id, **who)
+        self.record_each([(about, effects)], undoes=undoes, event=event)
+
+    def record_each(
+        self, decided: Sequence[tuple[Claim | UUID, Effects]], *, undoes: UUID | None = None, event: str = ""
+    ) -> None:
+        kind, who = self._marks["kind"], {"actor_id": self.actor.id, "at": self.now}
+        marks = who | self._marks | {"actor_label": self.actor.label, "request_id": self._ask.request_id}
+        decisions = [
+            Decision(
+                claim_id=None if isinstance(about, UUID) else about.id,
+                subject_id=about if isinstance(about, UUID) else about.id,
+                effects=effects,
+                undoes=undoes,
+                **marks | self.scope.owner | {"end_user": "" if isinstance(about, UUID) else about.end_user},
+            )
+            for about, effects in decided
+        ]
+        insert(decisions)
+        who |= {"organization_id": self.scope.organization_id, "kind": event or _EVENTS.get(kind, kind)}
+        insert([AuditEvent(**who | {"subject_id": each.subject_id}) for each in decisions])
+        note_activity(self.scope, self.now, settled=len(decisions) if kind not in _SETTLE_NOTHING else 0)

@@ -19,6 +19,8 @@ def resolve_proposal(*, ask: Ask, proposal_id: UUID, status: Proposal.Status) ->
             raise NotFound("There is no such proposal.")
         if proposal.status != Status.PROPOSED:
             raise Conflict(f"That proposal is already {proposal.status}.", code="already_resolved")
+        for claim in Claim.objects.filter(line=proposal.id)[:1]:
+            desk.require_revision(claim)
         if status == Status.CONFIRMED and not proposal.qualifier:
             raise Refusal("Nothing tells these values apart, so there is nothing to split by. Dismiss it.")
         set_status(desk, proposal, status)

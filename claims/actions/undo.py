@@ -5,7 +5,7 @@ from uuid import UUID
 
 from claims.actions import attributes, entities, proposals, retirements
 from claims.actions.desk import Ask, Desk
-from claims.book import Book
+from claims.book import Book, books_of
 from claims.history import undone_among
 from claims.models import Attribute, Claim, Decision, Duplicate, Entity, Proposal, Support, Term
 from claims.questions import make_neighbours
@@ -13,7 +13,6 @@ from claims.recall.lists import access_entity_by_id
 from claims.rules.evidence import BEGINNING, ending_of
 from claims.rules.states import LET_IN, Guard, Standing
 from hyperstruck.errors import Conflict, NotFound, Refusal
-from hyperstruck.scope import scoped
 
 Kind = Decision.Kind
 _MOVED_ON = "What it decided has changed since, so it cannot be undone."
@@ -43,23 +42,20 @@ def undo(*, ask: Ask, decided_by: UUID) -> list[Decision]:
 
 
 def _undo_on_lines(desk: Desk, made: list[Decision], request_id: UUID) -> None:
-    with scoped(desk.scope.writing(made[0].end_user)) as scope:
-        book = Book(scope, desk.now)
-        ids = {_subject_of(each) for each in made} | {
-            UUID(i) for each in made for i in each.effects.get("standings", ())
-        }
+    for book, own in books_of(desk.scope, sorted(made, key=lambda each: "neighbour_of" in each.effects), desk.now):
+        ids = {_subject_of(each) for each in own} | {UUID(i) for each in own for i in each.effects.get("standings", ())}
         claims = {claim.id: claim for claim in Claim.objects.filter(id__any=ids)}
         book.attributes.load({claim.attribute for claim in claims.values()})
-        for decision in made:
+        for decision in own:
             claim = claims[_subject_of(decision)]
             _require_right(desk, book, claim, decision)
-            if "neighbour_of" not in decision.effects:
-                desk.require_revision(claim)
-            desk.record(claim, {}, undoes=request_id)
+            desk.require_revision(claim)
             _take_back(book, claims, decision.effects)
             book.replay_from(claim.line, BEGINNING)
+        desk.record_each([(claims[_subject_of(each)], {}) for each in own], undoes=request_id)
         book.save()
-        _restore_questions(Book(scope, desk.now), made)
+        if own[0].kind == Kind.VERDICT:
+            _restore_questions(Book(book.scope, desk.now), own)
 
 
 def _require_right(desk: Desk, book: Book, claim: Claim, decision: Decision) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from uuid import UUID
 
-from claims.actions.desk import Ask, Desk
+from claims.actions.desk import Ask, Desk, Effects
 from claims.book import Book
 from claims.history import VERDICT
 from claims.models import Claim, Decision
@@ -16,21 +16,26 @@ from hyperstruck.errors import Conflict, Refusal
 from hyperstruck.purposes import Purpose
 from hyperstruck.scope import scoped
 
-_CONTENDING = (Place.LEADS, Place.ONE_OF_SEVERAL, Place.ALSO_ON_RECORD, Place.WAITING)
+CONTENDING = (Place.LEADS, Place.ONE_OF_SEVERAL, Place.ALSO_ON_RECORD, Place.WAITING)
 
 
 def give_verdict(*, ask: Ask, claim_id: UUID, both: bool) -> list[Decision]:
     def decide(desk: Desk) -> None:
-        chosen = desk.claim(claim_id)
-        with scoped(desk.scope.writing(chosen.end_user)) as scope:
-            book = Book(scope, desk.now)
-            book.touch(chosen)
-            book.load([chosen.line])
-            conflict, contenders = _contest(desk, book, chosen, both)
-            _settle(desk, book, chosen, contenders, both=both, is_across=conflict == ConflictKind.CROSS_KEY_UNDECIDED)
-            book.save()
+        settle_conflict(desk, desk.claim(claim_id), both=both, effects={})
 
     return ask.once(Decision.Kind.VERDICT, (claim_id, both), decide)
+
+
+def settle_conflict(desk: Desk, chosen: Claim, *, both: bool, effects: Effects, event: str = "") -> None:
+    with scoped(desk.scope.writing(chosen.end_user)) as scope:
+        book = Book(scope, desk.now)
+        book.touch(chosen)
+        book.load([chosen.line])
+        conflict, contenders = _contest(desk, book, chosen, both)
+        is_across = conflict == ConflictKind.CROSS_KEY_UNDECIDED
+        verdict, standings = _settle(desk, book, chosen, contenders, both=both, is_across=is_across)
+        _record(desk, book, chosen, verdict, effects | {"standings": standings}, event)
+        book.save()
 
 
 def _contest(desk: Desk, book: Book, chosen: Claim, both: bool) -> tuple[ConflictKind, list[Claim]]:
@@ -46,7 +51,7 @@ def _contest(desk: Desk, book: Book, chosen: Claim, both: bool) -> tuple[Conflic
     if not settled.conflict or not chosen.entity_id:
         raise Conflict("The line is not in conflict.", code="nothing_to_settle")
     # One value can wait twice, on an ordinary word and on a reachable one.
-    contenders = [c for c in claims if settled.places.get(c.id) in _CONTENDING or c.standing == Standing.WAITING]
+    contenders = [c for c in claims if settled.places.get(c.id) in CONTENDING or c.standing == Standing.WAITING]
     if chosen not in contenders:
         raise Refusal("That statement is not one of those in conflict.")
     if both and chosen.route:
@@ -54,7 +59,9 @@ def _contest(desk: Desk, book: Book, chosen: Claim, both: bool) -> tuple[Conflic
     return settled.conflict, sorted(contenders, key=lambda claim: first_moment(claim.backings))
 
 
-def _settle(desk: Desk, book: Book, chosen: Claim, contenders: list[Claim], *, both: bool, is_across: bool) -> None:
+def _settle(
+    desk: Desk, book: Book, chosen: Claim, contenders: list[Claim], *, both: bool, is_across: bool
+) -> tuple[Verdict, Effects]:
     in_use = [claim for claim in contenders if claim.standing == Standing.IN_USE]
     is_a_list = len(in_use) > 1 and not chosen.route and is_list(in_use, book.attributes.of(chosen).nature)
     if is_a_list and chosen.standing == Standing.WAITING and not both:  # each addition is a question of its own
@@ -86,7 +93,7 @@ def _settle(desk: Desk, book: Book, chosen: Claim, contenders: list[Claim], *, b
     own = next((claim for claim in contenders if claim.course.neighbour), None) if is_across else None
     if own:
         verdict = _settle_across(desk, book, own, verdict, both=both)
-    _record(desk, book, chosen, verdict, {"standings": standings})
+    return verdict, standings
 
 
 def _losers(chosen: Claim, contenders: list[Claim], is_a_list: bool) -> list[Claim]:
@@ -121,6 +128,6 @@ def _settle_across(desk: Desk, book: Book, own: Claim, verdict: Verdict, *, both
     return verdict
 
 
-def _record(desk: Desk, book: Book, claim: Claim, verdict: Verdict, effects: dict[str, object]) -> None:
-    desk.record(claim, effects | {"verdict": VERDICT.dump_python(verdict, mode="json")})
+def _record(desk: Desk, book: Book, claim: Claim, verdict: Verdict, effects: Effects, event: str = "") -> None:
+    desk.record(claim, effects | {"verdict": VERDICT.dump_python(verdict, mode="json")}, event=event)
     book.replay_from(claim.line, BEGINNING)

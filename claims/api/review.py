@@ -52,7 +52,7 @@ def list_held(request: HttpRequest, query: Query[QueueQuery]) -> HttpResponse:
     Gives what waits for a person, oldest first, across the agents that the caller curates.
     """
     with _curating(request) as call:
-        held = queues.held_claims(call.scope, quiet=query.quiet)
+        held = queues.held_claims(quiet=query.quiet).filter(agent__any=call.scope.agent_ids)
         claims, cursor = query.page(call.scope.organization_id, held, queues.OLDEST_FIRST)
         lines = queues.lines_of(call.scope, with_masks(claims))
     return reply(
@@ -67,7 +67,8 @@ def list_unfiled(request: HttpRequest, query: Query[Paged]) -> HttpResponse:
     Gives one claim for each wording that might mean a known attribute, with its likely homes.
     """
     with _curating(request) as call:
-        wordings, cursor = query.page(call.scope.organization_id, queues.unfiled_wordings(call.scope), ("id",))
+        unfiled = queues.unfiled_wordings().filter(agent__any=call.scope.agent_ids)
+        wordings, cursor = query.page(call.scope.organization_id, unfiled, ("id",))
         claims = queues.first_claims_of(wordings)
         lines = queues.lines_of(call.scope, claims)
         named = Attribute.objects.filter(
@@ -90,7 +91,8 @@ def list_proposals(request: HttpRequest, query: Query[Paged]) -> HttpResponse:
     A line whose value keeps flipping gets a proposal to split it by what the value follows.
     """
     with _curating(request) as call:
-        page, cursor = query.page(call.scope.organization_id, queues.open_proposals(call.scope), ("created_at", "id"))
+        proposals = queues.open_proposals().filter(agent__any=call.scope.agent_ids)
+        page, cursor = query.page(call.scope.organization_id, proposals, ("created_at", "id"))
     return reply({"items": list(map(_proposal, page)), "next_cursor": cursor})
 
 

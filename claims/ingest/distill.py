@@ -74,7 +74,7 @@ def accept_distill(*, scope: Scope, request: Distill, actor: tuple[UUID, str], n
     ordered = sorted(enumerate(request.evidence), key=lambda pair: pair[1].doc_id)
     done = {index: _accept(scope, item, request.occurred_at, actor, now) for index, item in ordered}
     items = [{"index": at, "item_id": harmless(item.id), **done[at]} for at, item in enumerate(request.evidence)]
-    Run.objects.filter(id=run.id).update(observed_at=now, items=items)
+    Run.objects.filter(id=run.id).update(reported_at=now, observed_at=now, items=items)
     return False
 
 

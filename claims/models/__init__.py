@@ -3,8 +3,10 @@ from claims.models.entities import Attribute, Entity, Resemblance, Term
 from claims.models.evidence import Claim, Retirement, Support
 from claims.models.lines import Line
 from claims.models.runs import Offer, Run
+from claims.models.tallies import Activity, Source
 
 __all__ = [
+    "Activity",
     "Attribute",
     "Claim",
     "Decision",
@@ -16,6 +18,7 @@ __all__ = [
     "Resemblance",
     "Retirement",
     "Run",
+    "Source",
     "Support",
     "Term",
 ]

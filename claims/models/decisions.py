@@ -51,6 +51,7 @@ class Decision(AgentRow):
         constraints = tenant_keys("decision", claim="claims_claim")
         indexes = [
             models.Index(fields=["claim"], name="decisions_on_claim"),
+            models.Index(fields=["subject_id"], condition=models.Q(claim=None), name="decisions_elsewhere"),
             models.Index(fields=["request_id"], name="decisions_by_request"),
             models.Index(fields=["undoes"], condition=models.Q(undoes__isnull=False), name="decisions_undone"),
             models.Index(fields=["agent", "at", "id"], name="decisions_by_time"),

@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 from pgvector.django import VectorField
 
 from claims.rules.ranking import READING_AGE, USUAL_AGE, Nature
@@ -14,6 +15,7 @@ from hyperstruck.models import AgentRow
 from hyperstruck.policies import BEHIND_THE_SCENES, COMPOSITE, Policy, tenant_keys
 
 NEVER_STEERS = Policy("reachable_never_steers", f"NOT is_reachable OR {policies.PURPOSE} <> 'steer'")
+UNFILED = Q(folded_into=None) & ~Q(homes=[])
 
 _HAS_A_LINE = "(SELECT true FROM claims_line line WHERE line.item IS NOT NULL AND line.attribute_id = {} LIMIT 1)"
 
@@ -95,6 +97,7 @@ class Attribute(AgentRow):
     homes = ArrayField(models.CharField(), default=list)  # while it has any, and is not folded, it is unfiled
     folded_into = models.UUIDField(null=True)  # it is a synonym of that attribute
     folded_at = models.DateTimeField(null=True)
+    made_at = models.DateTimeField(default=timezone.now)
     has_splits = models.BooleanField(default=False)
     embedding = VectorField(dimensions=embedding.DIMENSIONS, null=True)
 
@@ -114,7 +117,10 @@ class Attribute(AgentRow):
             *tenant_keys("attribute"),
             models.UniqueConstraint(fields=["agent", "name"], name="attribute_name"),
         ]
-        indexes = [models.Index(fields=["agent"], condition=Q(guard="protected"), name="attributes_protected")]
+        indexes = [
+            models.Index(fields=["agent"], condition=Q(guard="protected"), name="attributes_protected"),
+            models.Index(fields=["agent", "made_at", "id"], condition=UNFILED, name="attributes_unfiled"),
+        ]
 
     @property
     def is_unfiled(self) -> bool:

@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 
 from claims.models.entities import NEVER_STEERS, Entity
 from claims.models.runs import Run
+from claims.models.tallies import source_counters
 from claims.rules.evidence import Backing, Course, Sighting
 from claims.rules.names import Mention
 from claims.rules.states import Standing
@@ -20,10 +21,14 @@ from hyperstruck.policies import BEHIND_THE_SCENES, COMPOSITE, Policy, tenant_ke
 # Where a claim is filed and how it has fared follow from its evidence. Nothing else about it can change.
 DERIVED_COLUMNS = (
     *("line", "entity_id", "attribute", "qualifiers", "related_id", "named_related"),
-    *("standing", "is_quiet", "is_queued", "is_personal", "released_at"),
+    *("standing", "is_quiet", "is_queued", "is_personal", "released_at", "sole_source"),
     *("began_at", "ended_at", "replaced_by", "backings", "course"),
 )
 ENDED_ALONE = Q(ended_at__isnull=False, replaced_by=None)
+_HELD: dict[str, Any] = {
+    "condition": Q(standing="held", ended_at=None),
+    "include": ["organization", "end_user", "is_reachable", "standing"],
+}
 
 
 class TypedField(models.JSONField):
@@ -72,6 +77,7 @@ class Claim(AgentRow):
     standing = models.CharField()
     is_quiet = models.BooleanField()  # held without asking anyone
     is_queued = models.BooleanField(default=False)
+    sole_source = models.CharField(default="")  # while it is held on one source's word
     released_at = models.DateTimeField(null=True)  # while a release is all that it rests on
     began_at = models.DateTimeField()
     ended_at = models.DateTimeField(null=True)
@@ -88,6 +94,7 @@ class Claim(AgentRow):
         triggers = [
             pgtrigger.ReadOnly(name="birth_is_final", exclude=[c.removesuffix("_id") for c in DERIVED_COLUMNS]),
             policies.only_erasure_deletes(),
+            *source_counters(),
         ]
         constraints = [
             *tenant_keys("claim", is_parent=True, entity="claims_entity", related="claims_entity"),
@@ -103,8 +110,10 @@ class Claim(AgentRow):
             models.Index(fields=["entity", "attribute", "ended_at"], name="claims_of_entity"),
             models.Index(fields=["agent", "subject_key"], condition=Q(entity=None), name="claims_unplaced"),
             models.Index(fields=["related"], condition=Q(related__isnull=False), name="claims_naming"),
+            # They also hold what the policies read, so that a count never visits the table.
+            models.Index(fields=["agent", "is_queued", "recorded_at", "id"], name="claims_held", **_HELD),
             models.Index(
-                fields=["agent", "is_queued", "recorded_at", "id"], condition=Q(standing="held"), name="claims_held"
+                fields=["sole_source", "agent", "is_queued", "recorded_at", "id"], name="claims_held_from", **_HELD
             ),
             models.Index(fields=["agent", "route_ending"], condition=~Q(route_ending=""), name="claims_routes"),
             models.Index(fields=["entity"], condition=Q(standing="released"), name="claims_released"),
@@ -113,7 +122,7 @@ class Claim(AgentRow):
 
     @property
     def mention(self) -> Mention:
-        return Mention(**self.subject | {"aliases": tuple(self.subject["aliases"])})
+        return Mention.of(self.subject)
 
 
 class Support(AgentRow):
@@ -158,6 +167,7 @@ class Support(AgentRow):
             models.Index(fields=["words_id"], condition=Q(words_id__isnull=False), name="supports_of_words"),
             models.Index(fields=["document", "claim"], name="supports_from_document"),
             models.Index(fields=["claim", "said_at"], name="supports_of_claim"),
+            models.Index(fields=["source", "agent", "arrived_at"], name="supports_from_source"),
         ]
 
 

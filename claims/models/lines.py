@@ -3,10 +3,16 @@ from django.db import models
 from django.db.models import Q
 
 from claims.models.entities import Entity
+from claims.rules.guards import ROUTE_ATTRIBUTE
 from hyperstruck import policies
 from hyperstruck.models import AgentRow
 from hyperstruck.policies import COMPOSITE, PURPOSE, Policy, purpose_in, tenant_keys
 from hyperstruck.purposes import Purpose
+
+ROUTE_WAITS = Q(is_waiting=True, attribute=ROUTE_ATTRIBUTE)
+CHANGE_WAITS = Q(is_waiting=True) & ~Q(attribute=ROUTE_ATTRIBUTE)
+IN_CONFLICT = Q(is_waiting=False, state="conflicting")
+OWED = Q(kind="obligation", state__in=["open", "conflicting"])
 
 
 class Line(AgentRow):
@@ -47,10 +53,14 @@ class Line(AgentRow):
         constraints = tenant_keys("line", entity="claims_entity")
         indexes = [
             models.Index(fields=["line"], name="lines_by_id"),
-            models.Index(fields=["entity", "end_user"], name="lines_of_entity"),
+            models.Index(fields=["entity", "end_user", "attribute"], name="lines_of_entity"),
             models.Index(fields=["attribute_id"], name="lines_of_attribute"),
             models.Index(fields=["agent", "end_user", "changed_at"], name="lines_by_change"),
             models.Index(fields=["agent"], condition=Q(is_waiting=True), name="lines_waiting"),
             models.Index(fields=["agent", "changed_at"], condition=Q(state="conflicting"), name="lines_to_decide"),
+            models.Index(fields=["agent", "changed_at", "line"], condition=ROUTE_WAITS, name="lines_route_waits"),
+            models.Index(fields=["agent", "changed_at", "line"], condition=CHANGE_WAITS, name="lines_change_waits"),
+            models.Index(fields=["agent", "changed_at", "line"], condition=IN_CONFLICT, name="lines_in_conflict"),
+            models.Index(fields=["agent", "due_at", "line"], condition=OWED, name="lines_owed"),
             models.Index(fields=["agent", "settle_at"], name="lines_by_settling"),
         ]

@@ -1,5 +1,6 @@
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
+from django.db.models import Q
 
 from hyperstruck import policies
 from hyperstruck.models import AgentRow, Job
@@ -14,11 +15,13 @@ class Run(AgentRow):
 
     label = models.CharField(default="")  # the caller's id, once it has been scanned
     job = models.ForeignKey(Job, null=True, **policies.COMPOSITE)
+    reported_at = models.DateTimeField(null=True)  # null for the reading of a document
     observed_at = models.DateTimeField(null=True)
     reinforced_at = models.DateTimeField(null=True)
     declined_at = models.DateTimeField(null=True)
     used_claims_well = models.BooleanField(null=True)
     claim_count = models.IntegerField(null=True)
+    claim_ids = ArrayField(models.UUIDField(), null=True)  # all that it taught, held ones too
     held_count = models.IntegerField(null=True)  # for the operator: no reply to a key may show it
     retired_count = models.IntegerField(null=True)
     items = models.JSONField(null=True)  # of a distill: what became of each item, whose upload is a run of its own
@@ -27,6 +30,12 @@ class Run(AgentRow):
     class Meta:
         rls_policies = [policies.ORGANIZATION, policies.AGENT, *policies.RECALL_CANNOT_WRITE]
         constraints = tenant_keys("run", is_parent=True)
+        indexes = [
+            models.Index(
+                fields=["agent", "reported_at", "id"], condition=Q(reported_at__isnull=False), name="runs_by_time"
+            ),
+            models.Index(fields=["job"], name="runs_of_job"),
+        ]
 
 
 class Offer(AgentRow):

@@ -94,6 +94,19 @@ def route_key(route: Route) -> str:
     return f"route:{squashed(route.bank_code) if number.isdigit() else ''}{number}"
 
 
+def needs_bank_code(route: Route) -> bool:
+    """An IBAN or a wallet says where to pay by itself."""
+    return route_key(route) != route_key(Route(route.number))
+
+
+def is_same_route(heard: Route, route: Route) -> bool:
+    """Spaces and dashes do not count, except in an address or a link."""
+    if "@" in route.number or "/" in route.number:
+        return heard.number.strip().casefold() == route.number.casefold()
+    is_same_bank = squashed(heard.bank_code) == squashed(route.bank_code) or not needs_bank_code(route)
+    return is_same_bank and squashed(heard.number) == squashed(route.number)
+
+
 def _wording(field: Field, under: str, label: str) -> str:
     """In `bank: {number}` and in `{name: "IBAN", value}`, the field's own name says nothing."""
     if field.phrase == "value" and label:

@@ -6,14 +6,13 @@ from typing import Any, Literal
 from uuid import UUID
 
 import orjson
-from django.db.models import F, Window
-from django.db.models.functions import RowNumber
+from django.db.models.expressions import RawSQL
 
 from claims.models import Claim
 from claims.recall.citations import shown_units
 from claims.recall.reveal import reveal
 from claims.rules.settlement import Place
-from claims.rules.states import LineState, Standing
+from claims.rules.states import LineState
 from claims.statements import Json, statement_of, statements_in, with_sources
 from documents.citation import Citation
 from documents.quotes import units_by_id
@@ -29,6 +28,11 @@ line.line::text, line.revision, line.item::text, entity.id::text, entity.name, e
 CASE WHEN line.related <> '{}' THEN (
     SELECT COALESCE(json_object_agg(id, json_build_object('id', id, 'name', name, 'type', kind)), '{}')::text
     FROM claims_entity WHERE id = ANY (line.related)) END
+"""
+_LATEST_ENDED = """
+SELECT ended.id FROM unnest(%s::uuid[]) wanted, LATERAL (
+    SELECT id FROM claims_claim WHERE line = wanted AND ended_at IS NOT NULL AND standing <> 'absorbed'
+    ORDER BY ended_at DESC, id LIMIT %s) ended
 """
 _PERSONAL = {"value": {"type": "none"}, "statement": "", "citation": None, "related": None}
 
@@ -64,15 +68,11 @@ def load_items(line_ids: Iterable[UUID]) -> list[Json]:
     return list(map(item_of, rows))
 
 
-def add_history(scope: Scope, items: Sequence[Json]) -> None:
-    newest_first = [F("ended_at").desc(), F("id").asc()]
-    ended = Claim.objects.filter(
-        agent_id=scope.agent_id, line__any=[UUID(item["id"]) for item in items], ended_at__isnull=False
-    ).exclude(standing=Standing.ABSORBED.value)
+def add_history(items: Sequence[Json], most: int = MOST_HISTORY) -> None:
+    latest = RawSQL(_LATEST_ENDED, ([UUID(item["id"]) for item in items], most))
     protected = {item["id"] for item in items if item["attribute"]["protected"]}
-    ended = ended.annotate(position=Window(RowNumber(), partition_by="line", order_by=newest_first))
     history = defaultdict(list)
-    for claim in ended.filter(position__lte=MOST_HISTORY).order_by(*newest_first):
+    for claim in Claim.objects.filter(id__in=latest).order_by("-ended_at", "id"):
         history[str(claim.line)].append(
             statement_of(claim, Place.EARLIER, str(claim.line) in protected) | {"related": None}
         )
@@ -92,7 +92,7 @@ def in_detail(
 ) -> Sequence[Json]:
     """`has_history` if the items are of another time, and came with their own."""
     if detail == "full" and not has_history:
-        add_history(scope, items)
+        add_history(items)
     for item in items if detail != "full" else ():
         item["history"] = []
     if scope.revealed_to:

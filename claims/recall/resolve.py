@@ -85,7 +85,7 @@ VALUES (%s, %s, %s, %s, %s, %s::uuid[], %s::uuid[], %s) RETURNING set_config('sy
 class Found(NamedTuple):
     """A row of the statement above."""
 
-    is_named: bool
+    tier: int  # 0 if the goal names it, 2 if a value does, and otherwise it is the end user's own
     first: int  # the goal's tokens that name it, if it is named
     last: int
     entity_id: str
@@ -96,9 +96,7 @@ class Found(NamedTuple):
     def of(cls, row: Sequence[Any]) -> "Found":
         tier, first, last, entity_id, *columns = row
         line, _, stored, visible_entity, *_ = columns
-        return cls(
-            tier == 0, first, last, entity_id, bool(line), item_of(columns) if stored and visible_entity else None
-        )
+        return cls(tier, first, last, entity_id, bool(line), item_of(columns) if stored and visible_entity else None)
 
 
 @dataclass
@@ -107,12 +105,22 @@ class Recalled:
     text: str | None = None
     items: list[Json] = field(default_factory=list)
     claim_ids: list[str] = field(default_factory=list)
+    entity_ids: dict[str, int] = field(default_factory=dict)  # each with its tier
 
 
 def resolve(
     *, scope: Scope, run_id: str, goal: str, user_id: str | None, hides_personal: bool, now: datetime
 ) -> Recalled:
     """One statement reads, and one notes what the run was offered."""
+    recalled = recall(scope=scope, goal=goal, user_id=user_id, hides_personal=hides_personal)
+    if recalled.entity_ids:
+        owner = (scope.organization_id, scope.agent_id, scope.end_user)
+        offered = _array(recalled.claim_ids), _array(recalled.entity_ids)
+        fetch(_OFFER, [uuid4(), *owner, run_id_of(scope.agent_id, run_id), *offered, now])
+    return recalled
+
+
+def recall(*, scope: Scope, goal: str, user_id: str | None, hides_personal: bool) -> Recalled:
     naming = Naming.of(goal)
     params = naming.params(scope) | {"words": search_words_among(naming.tokens)[:_MOST_GOAL_WORDS]}
     if scope.end_user:
@@ -128,11 +136,9 @@ def resolve(
         items = _without_superseded(items)
     if hides_personal:
         hide_personal(items)
-    named = [each for each in found if each.is_named]
+    named = [each for each in found if each.tier == 0]
     recalled = _fit(items, _notices(named, items, naming), named=len({each.entity_id for each in named}))
-    entities = _array({each.entity_id for each in found})
-    owner = (scope.organization_id, scope.agent_id, scope.end_user)
-    fetch(_OFFER, [uuid4(), *owner, run_id_of(scope.agent_id, run_id), _array(recalled.claim_ids), entities, now])
+    recalled.entity_ids = {each.entity_id: each.tier for each in found}
     return recalled
 
 
@@ -172,11 +178,11 @@ def _notices(named: list[Found], items: list[Json], naming: Naming) -> list[str]
 
 def _fit(items: list[Json], notices: list[str], *, named: int) -> Recalled:
     names, by_entity = names_of(items), {item["entity"]["id"]: list[tuple[Json, str]]() for item in items}
-    has_more = {item["entity"]["id"] for item in items if not _only_repeats_name(item)}
+    has_more = {item["entity"]["id"] for item in items if not only_repeats_name(item)}
     room, count, is_cut = MOST_CHARACTERS - sum(map(len, notices)), 0, named > MOST_ENTITIES
     for item in items:
         entity_id = item["entity"]["id"]
-        if entity_id in has_more and _only_repeats_name(item):
+        if entity_id in has_more and only_repeats_name(item):
             continue
         if len(item["beside"]) >= MOST_VALUES_ON_A_LINE:
             item, is_cut = with_sources(item | {"beside": item["beside"][: MOST_VALUES_ON_A_LINE - 1]}), True
@@ -197,7 +203,7 @@ def _fit(items: list[Json], notices: list[str], *, named: int) -> Recalled:
     )
 
 
-def _only_repeats_name(item: Json) -> bool:
+def only_repeats_name(item: Json) -> bool:
     is_alone = item["current"] and not item["beside"] and item["attribute"]["name"] == "name"
     return bool(is_alone and item["current"]["value"].get("text") == item["entity"]["name"])
 

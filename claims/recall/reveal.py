@@ -1,6 +1,7 @@
 """Shows a curator a masked value in full. Each showing is audited."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from uuid import UUID
 
 from claims.models import Attribute, Claim
@@ -15,10 +16,14 @@ from hyperstruck.scope import Scope
 def reveal(scope: Scope, statements: Sequence[Json]) -> None:
     masked = {UUID(each["id"]): each for each in statements if each.get("is_masked")}
     for claim in Claim.objects.filter(id__any=masked):
-        route = claim.route and " ".join(filter(None, (claim.route["bank_code"], claim.route["number"])))
-        value = {"type": "text", "text": route} if route else claim.value
+        value = _in_full(claim)
         masked[claim.id] |= {"value": value, "statement": f"{claim.wording}: {written(value)}", "is_masked": False}
     note_reveal(scope, masked)
+
+
+def reveal_claim(scope: Scope, claim_id: UUID, *, to: UUID) -> str:
+    note_reveal(replace(scope, revealed_to=to), [claim_id])
+    return written(_in_full(Claim.objects.get(id=claim_id)))
 
 
 def note_reveal(scope: Scope, subject_ids: Collection[UUID]) -> None:
@@ -36,6 +41,11 @@ def with_masks(claims: Sequence[Claim]) -> Sequence[Claim]:
     for claim in claims:
         claim.value = shown_value(claim, (claim.agent_id, claim.attribute) in protected or _starts_protected(claim))
     return claims
+
+
+def _in_full(claim: Claim) -> Json:
+    route = claim.route and " ".join(filter(None, (claim.route["bank_code"], claim.route["number"])))
+    return {"type": "text", "text": route} if route else claim.value
 
 
 def _starts_protected(claim: Claim) -> bool:

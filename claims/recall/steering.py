@@ -10,7 +10,7 @@ from django.db.models import F
 from claims.attributes import Attributes
 from claims.models import Claim, Entity, Line, Term
 from claims.reading.candidates import Route
-from claims.reading.routes import route_key
+from claims.reading.routes import is_same_route, route_key
 from claims.rules.guards import ROUTE_ATTRIBUTE, qualifier_keys
 from claims.rules.names import key_of, name_key
 from claims.rules.states import LineState, Standing
@@ -133,8 +133,8 @@ def _is_its_value(claim: Claim, value: Scalar) -> bool:
     worded = len(found) == 1 and route_key(Route(found[0].number, found[0].bank_code or route.bank_code)) == route_key(
         route
     )
-    if "@" in route.number or "/" in route.number:  # in an address or a link, punctuation counts
-        return text.strip().casefold() == route.number.casefold()
+    if "@" in route.number or "/" in route.number:
+        return is_same_route(Route(text), route)
     return squashed(text) in bare or worded
 
 

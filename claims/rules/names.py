@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import regex
 
@@ -85,6 +85,10 @@ class Mention:
     name: str = ""
     aliases: tuple[str, ...] = ()
     id_kind: str = ""  # where the id is not the kind's main one, as an invoice's number is not
+
+    @classmethod
+    def of(cls, stored: dict[str, Any]) -> "Mention":
+        return replace(cls(**stored), aliases=tuple(stored["aliases"]))
 
     @cached_property
     def is_bare(self) -> bool:

@@ -100,6 +100,10 @@ def spoken_date(day: date) -> str:
     return f"{day.day} {MONTHS[day.month - 1]} {day.year}"
 
 
+def spoken_time(moment: datetime) -> str:
+    return f"{spoken_date(moment)}, {moment:%H:%M} UTC"
+
+
 def _day(match: re.Match[str]) -> str | None:
     parts = match.groupdict()
     if "either" in parts:

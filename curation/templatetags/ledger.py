@@ -1,18 +1,27 @@
-from datetime import datetime
+from datetime import date, datetime
 from functools import cache
 from typing import Any
+from uuid import uuid4
 
 from django import template
 from django.template.loader import render_to_string
+from django.utils.html import format_html_join
 
+from claims.models import Claim
+from claims.queues import subject_name
 from claims.recall import display
 from claims.rules.settlement import Place
-from claims.rules.times import spoken_date
+from claims.rules.times import spoken_date, spoken_time
 from claims.rules.values import spoken
+from claims.waiting import MOST_COUNTED
+from curation.evidence import badge_of
 from curation.first_request import first_request
+from curation.queues.cases import short
 
 register = template.Library()
 register.filter("exposed", display.exposed)
+register.filter("badge_of", badge_of)
+register.filter("day_and_time", spoken_time)
 
 # Each state has one word, one colour and one icon.
 _BADGES = {
@@ -39,17 +48,6 @@ _BADGES = {
     "failed": ("Failed", "stop", "M5.5 2h5L14 5.5v5L10.5 14h-5L2 10.5v-5zM8 5v3.5M8 11v.1"),
     "reachable": ("Anyone could write this", "wait", "M8 1.5a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13zM8 4.5v4M8 11v.1"),
 }
-_DECIDED = {
-    "release": "Released",
-    "reject": "Rejected",
-    "verdict": "Settled",
-    "correction": "Given as a correction",
-    "adopt": "Filed",
-    "retire": "Retired from a document that no longer says it",
-    "undo": "A decision was undone",
-    "corroboration": "Put into use when a second source agreed",
-    "lapse": "Its release lapsed",
-}
 
 
 @register.simple_tag
@@ -69,9 +67,31 @@ def request_to_copy(context: template.RequestContext, agent_name: str, token: st
     return first_request(context.request.build_absolute_uri("/observe"), agent_name, token)
 
 
+@register.simple_tag(takes_context=True)
+def asking(context: template.RequestContext, revision: int | str) -> str:
+    """What every decision posts: a new request id, and the revision that the page shows."""
+    fields = {"csrfmiddlewaretoken": context["csrf_token"], "request_id": uuid4(), "revision": revision or 0}
+    return format_html_join("", '<input type="hidden" name="{}" value="{}">', fields.items())
+
+
 @register.filter
-def decided(kind: str) -> str:
-    return _DECIDED.get(kind, kind)
+def subject(claim: Claim) -> str:
+    return display.exposed(subject_name(claim))
+
+
+@register.filter
+def grouped(number: int) -> str:
+    return f"{number:,}"
+
+
+@register.filter
+def counted(number: int) -> str:
+    return f"{MOST_COUNTED - 1:,}+" if number >= MOST_COUNTED else f"{number:,}"
+
+
+@register.filter
+def words(text: str) -> list[str]:
+    return text.split()
 
 
 @register.filter
@@ -80,13 +100,15 @@ def shown(value: dict[str, Any]) -> str:
 
 
 @register.filter
-def day(moment: datetime | str) -> str:
-    return spoken_date(datetime.fromisoformat(moment) if isinstance(moment, str) else moment)
+def value_of(statement: dict[str, Any]) -> str:
+    """A statement's value. One that this reader may not see has none."""
+    text = shown(statement["value"])
+    return short(text, 300) if text else "Not shown"
 
 
 @register.filter
-def day_and_time(moment: datetime) -> str:
-    return f"{spoken_date(moment)}, {moment:%H:%M} UTC"
+def day(moment: date | str) -> str:
+    return spoken_date(datetime.fromisoformat(moment) if isinstance(moment, str) else moment)
 
 
 @register.filter

@@ -36,7 +36,12 @@ class Job(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["agent_id", "accepted_at"], condition=models.Q(due_at__isnull=False), name="jobs_due")
+            models.Index(fields=["agent_id", "accepted_at"], condition=models.Q(due_at__isnull=False), name="jobs_due"),
+            models.Index(
+                fields=["agent_id", "accepted_at"],
+                condition=models.Q(state__in=("failed", "refused")),
+                name="jobs_unsuccessful",
+            ),
         ]
 
 

@@ -88,7 +88,8 @@ def test_another_agent_or_organization_sees_no_row(org, agent, filled, purpose):
 @pytest.mark.parametrize("other", ["b", None])
 def test_another_end_user_sees_no_row(agent, curator, purpose, other):
     fill(agent, curator, "a")
-    shared = {"claims_run", "claims_attribute"} if purpose == "ingest" else {"claims_run"}
+    only_the_workers = {"claims_attribute", "claims_activity", "claims_source"} if purpose == "ingest" else set()
+    shared = {"claims_run", *only_the_workers}
     with agent.scope(purpose, other):
         assert set(with_rows(AGENT_TABLES)) == shared
 

@@ -1,0 +1,1 @@
+"""What all decisions share in pages: asking, announcing, their history and undo."""

@@ -1,0 +1,1 @@
+"""An invented accounts-payable agent, with something in every queue."""

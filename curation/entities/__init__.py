@@ -1,0 +1,1 @@
+"""Pages for an entity, its lines and its claims."""

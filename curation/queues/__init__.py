@@ -1,0 +1,1 @@
+"""Pages for what waits for a person."""
