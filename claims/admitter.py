@@ -10,6 +10,7 @@ from uuid import UUID
 from django.db.models import Q
 
 from claims.directory import Directory
+from claims.erasure.tombstones import guard_mark, standing_among
 from claims.models import Attribute, Claim, Entity
 from claims.models.evidence import ENDED_ALONE
 from claims.rules.evidence import Sighting, behind
@@ -28,6 +29,7 @@ class Admitter:
         self._scope, self._directory = scope, directory
         self._families: dict[tuple[UUID | None, str], dict[UUID, Claim]] = defaultdict(dict)
         self._before_step: dict[tuple[UUID, frozenset[str], int], InUse] = {}
+        self._erased: set[tuple[UUID, str]] = set()
 
     def load(self, entities: Collection[Entity], attributes: Collection[str], loaded: Iterable[Claim]) -> None:
         if not entities:
@@ -41,6 +43,17 @@ class Admitter:
         for claim in (*stored, *loaded):  # those already loaded come last, since the run changes them
             self.note(claim)
 
+    def load_erased(self, protected: Collection[tuple[Entity, str]]) -> None:
+        """Each is an entity and a family. Withdrawing a protected value is no way to make room for another."""
+        users = {"", self._scope.end_user}
+        marks = {
+            (guard_mark(self._scope.agent_id, user, key, family), entity.id, family)
+            for entity, family in protected
+            for key, user in product(self._directory.keys_of(entity), users)
+        }
+        standing = standing_among({mark for mark, _, _ in marks})
+        self._erased = {(entity_id, family) for mark, entity_id, family in marks if mark in standing}
+
     def note(self, claim: Claim) -> None:
         for family in families_of(claim.attribute, claim.qualifiers):
             self._families[claim.entity_id, family][claim.id] = claim
@@ -50,7 +63,10 @@ class Admitter:
         if (key := (entity.id, families, step)) not in self._before_step:
             owners = product(self._directory.twins_of(entity), families)
             claims = (claim for owner in owners for claim in self._families[owner].values())
-            self._before_step[key] = InUse(c for c in claims if c.standing == Standing.IN_USE and c.backings)
+            self._before_step[key] = InUse(
+                (claim for claim in claims if claim.standing == Standing.IN_USE and claim.backings),
+                had_one_erased=any((entity.id, family) in self._erased for family in families),
+            )
         return self._before_step[key]
 
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from claims.conclusions import conclusions_of
 from claims.episodes import Episode, Report
+from claims.erasure.tombstones import Gate
 from claims.ledger import Ledger, count_in_use
 from claims.models import Claim
 from claims.observations import Observed, observe
@@ -25,15 +26,16 @@ from hyperstruck.scope import Scope
 
 def harvest_run(*, scope: Scope, job: Job, payload: bytes) -> None:
     """Runs in the job's one transaction, so a run is recorded whole and once, or not at all."""
+    gate = Gate(scope, job)
     header, _, body = payload.partition(b"\n")
     actor_id, actor_label = orjson.loads(header)
     episode = Report.model_validate(jsontext.from_bytes(body)).episode
     scanned, run_id = scan_episode(episode, arrived_at=job.accepted_at), run_id_of(scope.agent_id, episode.run_id)
     known_routes = partial(route_numbers_ending, scope.agent_id)
     observed = observe(scanned, scope=scope, delivered_by=actor_label, known_routes=known_routes)
-    claims = _record(scope, observed, run_id, UUID(actor_id))
+    claims = _record(scope, gate, observed, run_id, UUID(actor_id))
     if scanned.final_output and entities_named(scope, scanned.final_output):
-        _record(scope, conclusions_of(scanned, scope=scope, delivered_by=actor_label), run_id, UUID(actor_id))
+        _record(scope, gate, conclusions_of(scanned, scope=scope, delivered_by=actor_label), run_id, UUID(actor_id))
     ((used_claims_well,),) = fetch(
         "UPDATE claims_run SET label = %s, claim_count = %s, claim_ids = %s::uuid[], dropped = %s::jsonb WHERE id = %s "
         "RETURNING used_claims_well",
@@ -49,13 +51,14 @@ def close_declined_run(*, scope: Scope, job: Job, payload: bytes) -> None:
     note_work(scope, run_id, offered_to(run_id)[1], job.accepted_at, timezone.now())
 
 
-def _record(scope: Scope, observed: Observed, run_id: UUID, actor_id: UUID) -> list[Claim]:
-    if not observed.observations:
+def _record(scope: Scope, gate: Gate, observed: Observed, run_id: UUID, actor_id: UUID) -> list[Claim]:
+    if not (observations := gate.let_through(observed.observations)):
         return []
     lock_agent(scope.agent_id)
     now = timezone.now()
-    store_versions(scope=scope, drafts=observed.drafts, now=now)
-    return Ledger(scope, now, run_id, actor_id).record(observed.observations)
+    cited = {(each.sighting.document_id, each.spot.citation.text_sha256) for each in observations}
+    store_versions(scope=scope, drafts=[d for d in observed.drafts if (d.document_id, d.text_sha256) in cited], now=now)
+    return Ledger(scope, now, run_id, actor_id).record(observations)
 
 
 def _note_what_it_worked_with(

@@ -9,6 +9,7 @@ from claims.activity import note_activity
 from claims.admitter import GUARDS_A_VALUE, Admitter, force_of, independent_sources
 from claims.book import Book, subject_key_of
 from claims.entries import Clerk, Entry
+from claims.erasure.stand_ins import give_way
 from claims.models import Claim, Decision
 from claims.observations import Observation, Spot
 from claims.questions import ask_about_neighbours, propose_splits
@@ -77,6 +78,10 @@ class Ledger:
             {entry.attribute for entry in guarded},
             (claim for line in {entry.line for entry in guarded} for claim in book.lines[line]),
         )
+        protected = [entry for entry in guarded if entry.guard in PROTECTING]
+        self._admitter.load_erased(
+            {(e.entity, family) for e in protected if e.entity for family in families_of(e.attribute, e.qualifiers)}
+        )
         said = {(e.line, e.attribute, e.value_key, e.seen.sighting.document_id) for e in entries}
         self._supports.load(
             [
@@ -118,6 +123,8 @@ class Ledger:
             claim.standing, claim.cause = self._admit(entry, changes_value=changes, sources=1)
             if in_use:
                 self._admitter.note(claim)
+            if claim.route:
+                give_way(self._book, claim)
         if not observed.is_approved:
             seen = force_of(seen, claim, entry.guard, timeline)
         if claim.standing == Standing.IN_USE and not seen.bearing and timeline.is_a_turn(claim, seen):

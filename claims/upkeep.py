@@ -15,7 +15,7 @@ from claims.rules.admission import RUNS_UNTIL_LAPSE
 from claims.rules.echoes import values_used_in
 from claims.rules.evidence import ending_of
 from claims.rules.settlement import fresh_at
-from claims.rules.states import LET_IN, Guard, Standing
+from claims.rules.states import LET_IN, PROTECTING, Standing
 from hyperstruck import jobs
 from hyperstruck.purposes import Purpose
 from hyperstruck.rows import insert, lock_agent
@@ -84,13 +84,13 @@ def note_work(scope: Scope, run_id: UUID, entity_ids: Collection[UUID], arrived_
         while book.revived:
             revived, book.revived = book.revived, []
             for claim in revived:
-                _doubt(book, claim)
+                doubt(book, claim)
             book.save()
 
 
-def _doubt(book: Book, claim: Claim) -> None:
-    """It is back only because its successor lapsed."""
-    if book.attributes.guard_of(claim.attribute) == Guard.PROTECTED and claim.standing == Standing.IN_USE:
+def doubt(book: Book, claim: Claim) -> None:
+    """It is back only because its successor lapsed or was withdrawn."""
+    if book.attributes.guard_of(claim.attribute) in PROTECTING and claim.standing == Standing.IN_USE:
         book.stand(claim, Standing.WAITING)
     else:
         claim.course = replace(claim.course, doubted_at=book.now)

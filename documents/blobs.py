@@ -34,8 +34,12 @@ def key_name(document_id: UUID) -> str:
     return vault.key_name("documents", document_id)
 
 
+def folder_of(document_id: UUID) -> str:
+    return document_id.hex[:2]
+
+
 def name_of(document_id: UUID, sha256: str) -> str:
-    return f"{document_id.hex[:2]}/{document_id.hex}-{sha256}"
+    return f"{folder_of(document_id)}/{document_id.hex}-{sha256}"
 
 
 def address_in(name: str) -> tuple[UUID, str] | None:

@@ -25,7 +25,9 @@ _STATES = {
 def documents_named(scope: Scope, doc_id: str) -> list[Document]:
     """An end user's own comes before the one that everyone shares."""
     ids = {document_id(scope.agent_id, doc_id, user) for user in (scope.end_user, "")}
-    return sorted(Document.objects.filter(id__any=ids), key=lambda each: each.end_user, reverse=True)
+    return sorted(
+        Document.objects.filter(id__any=ids, is_withdrawn=False), key=lambda each: each.end_user, reverse=True
+    )
 
 
 def access_document(scope: Scope, doc_id: str, *, or_tool_result: bool = False) -> Document:
@@ -37,7 +39,8 @@ def access_document(scope: Scope, doc_id: str, *, or_tool_result: bool = False) 
 
 
 def uploads_of(scope: Scope) -> QuerySet[Document]:
-    uploads = Document.objects.filter(agent_id=scope.agent_id, job__isnull=False).select_related("job", "text")
+    uploads = Document.objects.filter(agent_id=scope.agent_id, job__isnull=False, is_withdrawn=False)
+    uploads = uploads.select_related("job", "text")
     return uploads if scope.sees_all_end_users else uploads.filter(end_user__any={"", scope.end_user})
 
 

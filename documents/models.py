@@ -22,6 +22,7 @@ class Document(AgentRow):
     title = models.CharField()
     head_version = models.CharField()  # empty until an upload has been read
     created_at = models.DateTimeField()
+    is_withdrawn = models.BooleanField(default=False)  # for the moments between losing its key and its row
 
     # The rest is for uploads.
     head = models.ForeignKey("Version", null=True, related_name="+", **COMPOSITE)
@@ -40,6 +41,18 @@ class Document(AgentRow):
         indexes = [
             models.Index(fields=["agent", "created_at", "id"], condition=Q(job__isnull=False), name="uploads_by_age")
         ]
+
+
+class Submission(AgentRow):
+    """A job that reads a document, under the job's id. A withdrawal cancels it, and blanks its run."""
+
+    document = models.ForeignKey(Document, related_name="+", **COMPOSITE)
+
+    class Meta:
+        rls_policies = _POLICIES
+        triggers = policies.append_only()
+        constraints = tenant_keys("submission", document="documents_document")
+        indexes = [models.Index(fields=["document"], name="submissions_of_document")]
 
 
 class Text(AgentRow):
@@ -87,7 +100,12 @@ class Version(AgentRow):
         rls_policies = _POLICIES
         triggers = policies.append_only()
         constraints = tenant_keys("version", document="documents_document", text="documents_text")
-        indexes = [models.Index(fields=["document"], name="versions_of_document")]
+        indexes = [
+            models.Index(fields=["document"], name="versions_of_document"),
+            models.Index(fields=["text"], name="versions_of_text"),
+            # Every version has a source. The condition keeps other statements from reading all of an agent's by it.
+            models.Index(fields=["agent", "created_at"], condition=~Q(source=""), name="versions_by_age"),
+        ]
 
 
 class Unit(AgentRow):
@@ -156,5 +174,7 @@ class SupportEdge(AgentRow):
                 fields=["text", "unit_index", "id"],
                 include=["record_id", "organization", "agent", "start", "end", "end_user", "record_kind"],
                 name="edges_from_unit",
-            )
+            ),
+            models.Index(fields=["unit"], name="edges_of_unit"),
+            models.Index(fields=["record_id"], name="edges_of_record"),
         ]

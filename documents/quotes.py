@@ -7,7 +7,10 @@ from uuid import UUID
 from documents import blobs
 from documents.citation import unit_id
 from documents.masking import mask_in_place
-from documents.models import Unit
+from documents.models import Text, Unit
+from hyperstruck.errors import NotFound
+
+WITHDRAWN = "Withdrawn"  # in place of the words, for a reader who comes while their document is going
 
 
 def read_units(unit_ids: Collection[UUID]) -> dict[UUID, str]:
@@ -23,21 +26,35 @@ def heading_paths(
 ) -> dict[UUID, list[str]]:
     paths = {unit.id: [unit_id(unit.text_id, index) for index in unit.headings] for unit in units}
     headings = (read or words_of_units)(units_by_id({each for path in paths.values() for each in path}))
-    return {each: [headings[heading] for heading in path] for each, path in paths.items()}
+    return {each: [headings.get(heading, WITHDRAWN) for heading in path] for each, path in paths.items()}
 
 
 def units_around(cited_id: UUID, *, each_side: int) -> list[Unit]:
-    cited = Unit.objects.get(id=cited_id)
+    if not (cited := Unit.objects.filter(id=cited_id).first()):
+        raise NotFound("Its source has been withdrawn.")
     near = Unit.objects.filter(text_id=cited.text_id, index__range=(cited.index - each_side, cited.index + each_side))
     return list(near.select_related("text").order_by("index"))
 
 
 def words_of_units(units: Iterable[Unit], *, is_masked: bool = True) -> dict[UUID, str]:
-    text_of = cache(lambda document_id, sha256: blobs.read(document_id, sha256).decode())
+    text_of = cache(_unless_withdrawn)
     return {
-        unit.id: mask_in_place(
-            text_of(unit.text.document_id, unit.text.sha256)[unit.start : unit.end],
-            unit.masked_spans if is_masked else (),
-        )
+        unit.id: WITHDRAWN
+        if (text := text_of(unit.text)) is None
+        else mask_in_place(text[unit.start : unit.end], unit.masked_spans if is_masked else ())
         for unit in units
     }
+
+
+def is_stored(text_id: UUID) -> bool:
+    return Text.objects.filter(id=text_id, document__is_withdrawn=False).exists()
+
+
+def _unless_withdrawn(text: Text) -> str | None:
+    """Only the database can say that it was. A key that is merely missing is a fault."""
+    try:
+        return blobs.read(text.document_id, text.sha256).decode()
+    except FileNotFoundError:
+        if is_stored(text.id):
+            raise
+        return None

@@ -35,7 +35,7 @@ class Opened:
 
 def access_document_by_id(scope: Scope, document_id: UUID, *, or_tool_result: bool = False) -> Document:
     """A tool result's being there can betray a held claim, so only a curator finds one."""
-    document = Document.objects.filter(id=document_id).select_related("job").first()
+    document = Document.objects.filter(id=document_id, is_withdrawn=False).select_related("job").first()
     if not document or not (document.job_id or (or_tool_result and scope.purpose == Purpose.CURATE)):
         raise NotFound("There is no such document.")
     return document
@@ -49,7 +49,11 @@ def newest_uploads(scope: Scope, search: str = "") -> QuerySet[Document]:
 
 
 def uploads_among(ids: list[UUID]) -> list[Document]:
-    found = {each.id: each for each in Document.objects.filter(id__any=ids).select_related("job") if each.job}
+    found = {
+        each.id: each
+        for each in Document.objects.filter(id__any=ids, is_withdrawn=False).select_related("job")
+        if each.job
+    }
     return [found[each] for each in dict.fromkeys(ids) if each in found]
 
 

@@ -13,7 +13,7 @@ from documents import blobs
 from documents.citation import document_id
 from documents.formats.limits import FILE_BYTES
 from documents.masking import Masker
-from documents.models import Document, Version
+from documents.models import Document, Submission, Version
 from documents.scan import Scanner
 from hyperstruck import jobs
 from hyperstruck.errors import BadRequest, Conflict, TooLarge
@@ -23,7 +23,8 @@ from hyperstruck.rows import insert
 from hyperstruck.scope import Scope
 
 LONGEST_DOC_ID, MOST_SCOPES = 512, 100
-_RESERVED = re.compile(r"citations:resolve|cited-by|passages:search|tool:[0-9a-f]{32}")
+_TOOL_RESULT = re.compile(r"tool:[0-9a-f]{32}")
+_RESERVED = re.compile(rf"citations:resolve|cited-by|passages:search|{_TOOL_RESULT.pattern}")
 _LABELS = ("title", "file_name", "subject", "source_id", "site", "author")
 _JOINERS = re.compile(r"_|\.(?=[A-Za-z]{2,8}$)")
 _MALFORMED = re.compile(r"\.\.|^/|//|/$|\\|[\x00-\x1f\x7f-\x9f]")
@@ -94,7 +95,9 @@ def accept_upload(
     own_id = document_id(scope.agent_id, upload.doc_id, scope.end_user)
     insert([Document(id=own_id, doc_id=upload.doc_id, kind=upload.document_type, created_at=now, **scope.owner)])
     # Of copies that arrive at once, one is first. This lock leaves a running job free to add its rows.
-    document = Document.objects.select_for_update(no_key=True).get(id=own_id)
+    document = Document.objects.select_for_update(no_key=True).filter(id=own_id).first()
+    if not document or document.is_withdrawn:
+        raise Conflict("The document is being withdrawn. Send it again once that has finished.", code="being_withdrawn")
     latest, version = latest_version_of(document), blobs.sha256_of(content)
     if upload.obligations:  # they are a part of what was sent
         version = digest(version, upload.obligations)
@@ -110,6 +113,7 @@ def accept_upload(
             now = max(now, document.job.accepted_at + timedelta(microseconds=1))
         payload = upload.model_copy(update={"version": version, "follows": document.job_id}).payload(content)
         document.job = jobs.enqueue(scope=scope, job_id=uuid4(), kind="upload", payload=payload, now=now, rings=rings)
+        insert([Submission(id=document.job.id, document_id=own_id, **scope.owner)])
     elif document.job and document.job.state in Job.UNSUCCESSFUL and document.head_id:
         document.job = Job.objects.get(id=document.head_id)
     document.latest_version = version
@@ -121,6 +125,10 @@ def latest_version_of(document: Document) -> str:
     """The one that the next would follow, read yet or not. One that failed does not count."""
     has_failed = document.job and document.job.state in Job.UNSUCCESSFUL
     return document.head_version if has_failed else document.latest_version
+
+
+def is_tool_result(doc_id: str) -> bool:
+    return bool(_TOOL_RESULT.fullmatch(doc_id))
 
 
 def scopes_in(text: str) -> list[str]:

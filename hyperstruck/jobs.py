@@ -132,12 +132,12 @@ def _attempt(job: Job) -> None:
         except TooSlow as reason:
             return _put_back(job, reason=str(reason), wait=None)
         except Refusal as refusal:
-            with scoped(scope_of(job)):
-                Spool.objects.filter(id=job.id).delete()
-                _end(job, Job.State.REFUSED, str(refusal))
+            _refuse(job, str(refusal))
         except Exception as error:
             logger.exception("Job %s failed.", job.id)
             return _handle_failure(job, error)
+    elif job.state == Job.State.REFUSED:  # an erasure cancelled it, and may have had to leave its row in the spool
+        _refuse(job, job.reason)
     # Only after the commit, and the job stays due until it is done: a crash here loses nothing.
     vault.destroy_key(_key_name(job.id))
     fetch("UPDATE hyperstruck_job SET due_at = NULL WHERE id = %s", [job.id])
@@ -153,6 +153,12 @@ def _run(job: Job) -> None:
         _end(job, Job.State.FINISHED)
 
 
+def _refuse(job: Job, reason: str) -> None:
+    with scoped(scope_of(job)):
+        Spool.objects.filter(id=job.id).delete()
+        _end(job, Job.State.REFUSED, reason)
+
+
 def _end(job: Job, state: Job.State, reason: str = "") -> None:
     fetch(
         "UPDATE hyperstruck_job SET state = %s, reason = %s, finished_at = %s WHERE id = %s",
@@ -165,7 +171,7 @@ def _put_off(job: Job, reason: str, payload: bytes | None = None) -> None:
     job.attempts -= 1
     wait = min(max((timezone.now() - job.accepted_at) / 4, _OUTAGE_WAIT), _LONGEST_WAIT)
     _put_back(job, reason=reason, wait=wait)
-    if payload:
+    if payload and Job.objects.filter(id=job.id, state=Job.State.QUEUED).exists():  # and not cancelled
         name = _key_name(job.id)
         with scoped(scope_of(job)):
             Spool.objects.filter(id=job.id).update(sealed=vault.fetch_key(name).seal(payload, name=name))
@@ -189,7 +195,7 @@ def _is_outage(error: Exception) -> bool:
 
 
 def _put_back(job: Job, *, reason: str, wait: timedelta | None) -> None:
-    Job.objects.filter(id=job.id).exclude(state=Job.State.FINISHED).update(
+    Job.objects.filter(id=job.id).exclude(state__in=(Job.State.FINISHED, Job.State.REFUSED)).update(
         state=Job.State.QUEUED if wait else Job.State.FAILED,
         due_at=timezone.now() + wait if wait else None,
         attempts=job.attempts,

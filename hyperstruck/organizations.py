@@ -13,7 +13,8 @@ from guardian.shortcuts import assign_perm
 
 from hyperstruck.access import Person
 from hyperstruck.errors import Forbidden, NotFound, Refusal
-from hyperstruck.models import Agent, AuditEvent, Membership, Organization, Role, Space, User
+from hyperstruck.ids import derived_id
+from hyperstruck.models import Agent, AuditEvent, Erasure, Membership, Organization, Role, Space, User
 from hyperstruck.purposes import Purpose
 from hyperstruck.scope import Scope, scoped
 
@@ -104,6 +105,16 @@ def ensure_agent(*, organization_id: UUID, name: str, actor_id: UUID | None = No
                 organization_id=organization_id, kind="agent_created", actor_id=actor_id, subject_id=agent.id
             )
     return agent
+
+
+def agent_name_key(organization_id: UUID, name: str) -> UUID:
+    return derived_id("agent name", organization_id, name)
+
+
+def was_deleted(organization_id: UUID, agent_name: str) -> bool:
+    """A run must not make such an agent anew, or a replay would bring back what it held. A person can."""
+    with scoped(Scope(organization_id, (), Purpose.ERASE)):
+        return Erasure.objects.filter(name_key=agent_name_key(organization_id, agent_name)).exists()
 
 
 def set_looks_up(scope: Scope, looks_up: bool, *, actor_id: UUID) -> None:

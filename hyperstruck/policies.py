@@ -16,7 +16,7 @@ def _setting(name: str, cast: str = "text") -> str:
 
 
 _SETTING = re.compile(r"NULLIF\(current_setting\('[\w.]+', true\), ''\)::([\w\[\]]+)")
-PURPOSE = _setting("purpose")
+PURPOSE, AGENTS = _setting("purpose"), _setting("agents", "uuid[]")
 _END_USER = f"COALESCE({_setting('end_user')}, '')"
 _SAME_ORGANIZATION = f"organization_id = {_setting('organization', 'uuid')}"
 
@@ -53,7 +53,7 @@ class Policy(CustomPolicy):  # type: ignore[misc]
 ORGANIZATION = Policy("organization", _SAME_ORGANIZATION, permissive=True)
 # IS TRUE keeps the planner from using this as an index condition. With few statistics it would take any
 # index that begins with the agent, and read all of that agent's rows.
-AGENT = Policy("agent", f"(agent_id = ANY ({_setting('agents', 'uuid[]')})) IS TRUE")
+AGENT = Policy("agent", f"(agent_id = ANY ({AGENTS})) IS TRUE")
 END_USER = Policy(
     "end_user",
     f"end_user = '' OR end_user = {_END_USER} OR {_FOR_ALL_END_USERS}",
@@ -70,6 +70,12 @@ TENANT = [ORGANIZATION, AGENT, END_USER, *RECALL_CANNOT_WRITE]
 def only_erasure_deletes() -> pgtrigger.Trigger:
     condition = pgtrigger.Condition("current_setting('rls.purpose', true) IS DISTINCT FROM 'erase'")
     return pgtrigger.Protect(name="only_erasure_deletes", operation=pgtrigger.Delete, condition=condition)
+
+
+def only_erasure_rewrites(*columns: str) -> pgtrigger.Trigger:
+    changed = " OR ".join(f"OLD.{column} IS DISTINCT FROM NEW.{column}" for column in columns)
+    condition = pgtrigger.Condition(f"current_setting('rls.purpose', true) IS DISTINCT FROM 'erase' AND ({changed})")
+    return pgtrigger.Protect(name="only_erasure_rewrites", operation=pgtrigger.Update, condition=condition)
 
 
 def append_only() -> list[pgtrigger.Trigger]:

@@ -51,6 +51,16 @@ def insert(rows: Collection[models.Model], *, update: tuple[str, ...] = ()) -> s
     return {row_id for (row_id,) in fetch(sql, [as_json(records)])}
 
 
+def delete(model: type[models.Model], **column: Collection[UUID]) -> int:
+    """Deletes the rows whose one named column has any of the ids, and returns how many. Nothing cascades."""
+    ((name, ids),) = column.items()
+    if not ids:
+        return 0
+    with connection.cursor() as cursor:
+        cursor.execute(f"DELETE FROM {model._meta.db_table} WHERE {name} = ANY(%s)", [list(ids)])
+        return int(cursor.rowcount)
+
+
 @cache
 def _insert_statement(model: type[models.Model], update: tuple[str, ...]) -> tuple[str, list[str]]:
     table = model._meta.db_table

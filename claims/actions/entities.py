@@ -1,5 +1,6 @@
 """Merging, splitting and naming entities. Each word remembers whom it named, so all of it can be taken back."""
 
+from datetime import datetime
 from functools import cache
 from uuid import UUID
 
@@ -14,6 +15,7 @@ from claims.rules.states import LET_IN
 from documents.uploads import harmless
 from hyperstruck.errors import Conflict, NotFound, Refusal
 from hyperstruck.rows import insert
+from hyperstruck.scope import Scope
 
 
 def merge(*, ask: Ask, entity_id: UUID, into: UUID) -> list[Decision]:
@@ -84,14 +86,14 @@ def join(desk: Desk, entity: Entity, survivor: Entity) -> None:
     for each in (entity, survivor):
         _require_right_over_guards(desk, each)
     Entity.objects.filter(id=entity.id).update(merged_into=survivor.id, merged_at=desk.now)
-    _rehome(desk, entity.id)
+    rehome(desk.scope, entity.id, desk.now)
 
 
 def part(desk: Desk, entity: Entity) -> None:
     survivor = access_entity_by_id(entity.id)
     _require_right_over_guards(desk, survivor)
     Entity.objects.filter(id=entity.id).update(merged_into=None, merged_at=None)
-    _rehome(desk, survivor.id)
+    rehome(desk.scope, survivor.id, desk.now)
 
 
 def _require_right_over_guards(desk: Desk, entity: Entity) -> None:
@@ -103,7 +105,7 @@ def _require_right_over_guards(desk: Desk, entity: Entity) -> None:
         desk.actor.require_change()
 
 
-def _rehome(desk: Desk, holder: UUID) -> None:
+def rehome(scope: Scope, holder: UUID, now: datetime) -> None:
     """Gives each of the holder's names, claims and mentions to whoever now stands for the entity that first had it."""
     now_is = cache(survivor_of)
     terms = list(Term.objects.filter(entity_id=holder))
@@ -111,9 +113,9 @@ def _rehome(desk: Desk, holder: UUID) -> None:
         first = term.first_of or holder
         term.entity_id, term.first_of = now_is(first), None if now_is(first) == first else first
     insert(terms, update=("entity_id", "first_of"))
-    for book, claims in books_of(desk.scope, Claim.objects.filter(entity_id=holder), desk.now):
+    for book, claims in books_of(scope, Claim.objects.filter(entity_id=holder), now):
         refile(book, claims)
-    for book, claims in books_of(desk.scope, Claim.objects.filter(related_id=holder), desk.now):
+    for book, claims in books_of(scope, Claim.objects.filter(related_id=holder), now):
         for claim in (each for each in claims if each.standing != "absorbed"):
             claim.named_related = claim.named_related or holder
             claim.related_id = now_is(claim.named_related)

@@ -44,6 +44,8 @@ def confirm_route(*, ask: Ask, claim_id: UUID, heard: Route, call: CallBack) -> 
     ask.actor.require_steward()
     with scoped(ask.actor.viewing()):
         route = access_route_by_id(claim_id)
+        if route.is_stand_in:
+            raise Conflict("That route's source was withdrawn, and its details with it.", code="withdrawn")
         story = _story_of(call, route, ask.now)
         is_match = _try(ask, route, heard)
     if not is_match:

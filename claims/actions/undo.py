@@ -72,7 +72,8 @@ def _let_a_change_in(decision: Decision) -> bool:
 
 def _take_back(book: Book, claims: dict[UUID, Claim], effects: dict[str, Any]) -> None:
     for claim_id, (before, after) in effects.get("standings", {}).items():
-        claim = claims[UUID(claim_id)]
+        if not (claim := claims.get(UUID(claim_id))):  # it has been erased
+            continue
         if claim.standing != after:
             raise Conflict(_MOVED_ON)
         if before != after:

@@ -54,6 +54,8 @@ def _contest(desk: Desk, book: Book, chosen: Claim, both: bool) -> tuple[Conflic
     contenders = [c for c in claims if settled.places.get(c.id) in CONTENDING or c.standing == Standing.WAITING]
     if chosen not in contenders:
         raise Refusal("That statement is not one of those in conflict.")
+    if chosen.is_stand_in:
+        raise Conflict("That route's source was withdrawn, and its details with it.", code="withdrawn")
     if both and chosen.route:
         raise Refusal("Payment routes are confirmed one at a time. Say which one stands.")
     return settled.conflict, sorted(contenders, key=lambda claim: first_moment(claim.backings))

@@ -8,17 +8,25 @@ from django.urls.converters import PathConverter
 from django.utils import timezone
 from ninja import Query, Router
 
+from claims.api.erasure import erasing_caller, receipt_of
 from claims.api.reads import ForEndUser, reading
+from claims.api.receipts import document_receipt
 from claims.api.shapes.documents import DocumentPage, DocumentWithVersions, Stored
+from claims.api.shapes.erasure import DocumentReceipt
 from claims.api.shapes.upload import described_upload
 from claims.api.upload_request import upload_in
 from claims.episodes import Label
+from claims.erasure.actions import withdraw_document
 from documents import catalogue
-from documents.uploads import accept_upload
+from documents.citation import document_id
+from documents.uploads import accept_upload, is_tool_result
+from hyperstruck.access import Person
 from hyperstruck.api.base import reply
 from hyperstruck.api.callers import calling
 from hyperstruck.api.description import needs
+from hyperstruck.errors import NotFound
 from hyperstruck.purposes import Purpose
+from hyperstruck.scope import end_user_key
 
 router = Router(tags=["Documents"])
 
@@ -78,3 +86,24 @@ def put_document(request: HttpRequest, agent_id: UUID, doc_id: str, user_id: Lab
         }
     job_id = accepted.document.job_id if accepted.is_enqueued else None
     return reply(answer | {"enqueued": accepted.is_enqueued, "job_id": job_id}, 202 if job_id else 200)
+
+
+@router.delete(
+    "/agents/{agent_id}/documents/{text:doc_id}", response=DocumentReceipt, openapi_extra=needs("agents:write")
+)
+def delete_document(
+    request: HttpRequest, agent_id: UUID, doc_id: str, user_id: Label | None = None, dry_run: bool = False
+) -> HttpResponse:
+    """Withdraw a document.
+
+    Destroys its key, cancels any reading of it, and removes what was derived from it. A repeat returns the same
+    receipt. A person needs the right to erase. To withdraw a tool result, a key also needs `claims:curate`.
+    """
+    eraser, caller = erasing_caller(request, agent_id, keys_need=("agents:write",))
+    sees_held = isinstance(caller, Person) or "claims:curate" in caller.scopes
+    is_result = is_tool_result(doc_id)
+    if is_result and not sees_held:  # its being there can betray a held claim
+        raise NotFound("There is no such document.")
+    own_id = document_id(agent_id, doc_id, "" if is_result else end_user_key(user_id))
+    receipt = receipt_of(withdraw_document(eraser=eraser, document_id=own_id), dry_run)
+    return reply(document_receipt(receipt, doc_id, counts_held=sees_held))

@@ -8,6 +8,7 @@ from uuid import UUID
 from pydantic import BaseModel
 
 from claims.directory import mention_of_entity
+from claims.erasure.tombstones import CANCELLED, Gate
 from claims.ingest.earlier import Earlier
 from claims.ingest.notes import Notes, frames_for, notes_on, take_notes
 from claims.ingest.obligations import given_units, read_obligations
@@ -28,7 +29,7 @@ from documents.stages import begin_indexing
 from documents.texts import Edition, is_copy, store_edition
 from documents.uploads import Upload, harmless
 from documents.versions import add_version, require_turn
-from hyperstruck.errors import Outage
+from hyperstruck.errors import Outage, Refusal
 from hyperstruck.models import Job
 from hyperstruck.scope import Scope
 
@@ -45,7 +46,7 @@ class Again(BaseModel):
 
 def read_upload(*, scope: Scope, job: Job, payload: bytes) -> None:
     sent, content = Upload.from_payload(payload)
-    document = Document.objects.get(id=document_id(scope.agent_id, sent.doc_id, scope.end_user))
+    document = _unless_withdrawn(document_id(scope.agent_id, sent.doc_id, scope.end_user))
     require_turn(document, sent, job)
     scanned, before = scan_upload(sent, content), notes_on(document.head)
     frames = frames_for(scanned.upload, scanned.outline, before)
@@ -58,13 +59,15 @@ def read_upload(*, scope: Scope, job: Job, payload: bytes) -> None:
     # What a late version says goes straight into history, so the next one has to say it anew.
     notes.is_copy, notes.keys = is_copy(edition), set() if reading.is_cut or notes.is_late else set(keys)
 
+    gate = Gate(scope, job)
+    gate.require_source(notes.origin.source)
     observer = Observer(edition, notes, Moment(notes.said_at, job.accepted_at, 0))
     earlier = Earlier(observer, wanted | given, says_anew=bool(before and before.is_late))
     begin_indexing(job.id)
     store_edition(scope, edition)
     run = Run.objects.create(id=job.id, job=job, label=upload.doc_id, dropped=scanned.dropped, **scope.owner)
     recorder = Recorder(scope, run.id, upload.actor[0], observer, earlier)
-    said = recorder.record(reading.candidates + _obligations(scanned, prepared))
+    said = recorder.record(reading.candidates + _obligations(scanned, prepared), gate)
     if not (unread := scanned.unread + [_CUT] * reading.is_cut):
         left_out = earlier.left_out({claim.id for claim in said})
         scopes = upload.complete_scopes if upload.relation == Version.Relation.REPLACES else []
@@ -87,7 +90,7 @@ def read_upload(*, scope: Scope, job: Job, payload: bytes) -> None:
 
 def read_again(*, scope: Scope, job: Job, payload: bytes) -> None:
     asked = Again.model_validate_json(payload)
-    document = Document.objects.select_related("head", "text").get(id=asked.document_id)
+    document = _unless_withdrawn(asked.document_id)
     notes = notes_on(document.head)
     assert notes and document.text
     outline = segment(blobs.read(document.id, document.text.sha256).decode())
@@ -97,16 +100,23 @@ def read_again(*, scope: Scope, job: Job, payload: bytes) -> None:
     wanted = {index for index, each in enumerate(edition.words_ids) if each not in known} - _given(notes, edition)
     reading = _read(prepared, wanted, asked.replies, lambda: asked.model_dump_json().encode())
 
+    gate = Gate(scope, job)
     observer = Observer(edition, notes, Moment(notes.said_at, job.accepted_at, 0))
     earlier = Earlier(observer, wanted)
     store_edition(scope, edition)
     run = Run.objects.create(id=job.id, job=job, label=document.doc_id, dropped=Counter(), **scope.owner)
     recorder = Recorder(scope, run.id, UUID(int=0), observer, earlier)
-    said = recorder.record(reading.candidates)
+    said = recorder.record(reading.candidates, gate)
     if not reading.is_cut:
         recorder.retire(undecided(earlier.misread(earlier.left_out({claim.id for claim in said}))), was_misread=True)
     recorder.count()
     Document.objects.filter(id=document.id).update(text_id=edition.id)
+
+
+def _unless_withdrawn(own_id: UUID) -> Document:
+    if not (document := Document.objects.filter(id=own_id, is_withdrawn=False).first()):
+        raise Refusal(CANCELLED)
+    return document
 
 
 def _read(prepared: Prepared, wanted: set[int], replies: dict[str, str], progress: Callable[[], bytes]) -> Reading:

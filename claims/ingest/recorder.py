@@ -9,6 +9,7 @@ from django.utils import timezone
 from claims.admitter import GUARDS_A_VALUE
 from claims.attributes import Attributes
 from claims.book import Book
+from claims.erasure.tombstones import Gate
 from claims.ingest.earlier import NOT_RETIRED, Earlier
 from claims.ingest.observations import Observer
 from claims.ledger import Ledger, count_in_use
@@ -37,8 +38,9 @@ class Recorder:
         self._said: list[Claim] = []
         self._retired = 0
 
-    def record(self, candidates: Iterable[Candidate]) -> list[Claim]:
-        observations = self._earlier.new_among(map(self.observer.observe, candidates))
+    def record(self, candidates: Iterable[Candidate], gate: Gate) -> list[Claim]:
+        heard = gate.let_through(map(self.observer.observe, candidates), is_upload=True)
+        observations = self._earlier.new_among(heard)
         self._said = self._ledger().record(observations, still_says=self._earlier.still_says)
         return self._said
 

@@ -13,7 +13,7 @@ from claims.ingest.jobs import Again
 from claims.management.reporting import outcome_of, summed_up
 from documents import segmenter
 from documents.catalogue import OLDEST_FIRST, uploads_of
-from documents.models import Document
+from documents.models import Document, Submission
 from hyperstruck import jobs
 from hyperstruck.errors import NotFound
 from hyperstruck.launcher.downloads import ensure_models
@@ -52,6 +52,7 @@ class Rereading(BaseCommand):
             job = jobs.enqueue(
                 scope=scope, job_id=uuid4(), kind="again", payload=payload, now=timezone.now(), rings=False
             )
+            Submission.objects.create(id=job.id, document=document, **scope.owner)
         return outcome_of(jobs.see_through(job), self.done)
 
 

@@ -76,7 +76,10 @@ class Proposal(AgentRow):
     class Meta:
         rls_policies = _FOR_CURATORS
         constraints = tenant_keys("proposal", entity="claims_entity")
-        indexes = [models.Index(fields=["agent", "status", "created_at", "id"], name="proposals_by_age")]
+        indexes = [
+            models.Index(fields=["agent", "status", "created_at", "id"], name="proposals_by_age"),
+            models.Index(fields=["entity"], name="proposals_on_entity"),
+        ]
 
 
 class Duplicate(AgentRow):

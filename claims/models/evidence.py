@@ -24,6 +24,8 @@ DERIVED_COLUMNS = (
     *("standing", "is_quiet", "is_queued", "is_personal", "released_at", "sole_source"),
     *("began_at", "ended_at", "replaced_by", "backings", "course"),
 )
+# How its first source put it. If that one is withdrawn and the claim lives on, these are rewritten.
+_WORDED_COLUMNS = ("subject", "subject_key", "wording", "route")
 ENDED_ALONE = Q(ended_at__isnull=False, replaced_by=None)
 _HELD: dict[str, Any] = {
     "condition": Q(standing="held", ended_at=None),
@@ -92,7 +94,10 @@ class Claim(AgentRow):
             Policy("held_is_invisible", f"standing IN ('in_use', 'released') OR {BEHIND_THE_SCENES}"),
         ]
         triggers = [
-            pgtrigger.ReadOnly(name="birth_is_final", exclude=[c.removesuffix("_id") for c in DERIVED_COLUMNS]),
+            pgtrigger.ReadOnly(
+                name="birth_is_final", exclude=[c.removesuffix("_id") for c in (*DERIVED_COLUMNS, *_WORDED_COLUMNS)]
+            ),
+            policies.only_erasure_rewrites(*_WORDED_COLUMNS),
             policies.only_erasure_deletes(),
             *source_counters(),
         ]
@@ -123,6 +128,11 @@ class Claim(AgentRow):
     @property
     def mention(self) -> Mention:
         return Mention.of(self.subject)
+
+    @property
+    def is_stand_in(self) -> bool:
+        """For an unconfirmed route whose source was withdrawn. It has no details, so it cannot be confirmed."""
+        return self.route is not None and not self.route["number"]
 
 
 class Support(AgentRow):
@@ -168,6 +178,9 @@ class Support(AgentRow):
             models.Index(fields=["document", "claim"], name="supports_from_document"),
             models.Index(fields=["claim", "said_at"], name="supports_of_claim"),
             models.Index(fields=["source", "agent", "arrived_at"], name="supports_from_source"),
+            # Without these, deleting a unit or a run would read the whole table to check its foreign key.
+            models.Index(fields=["unit"], name="supports_of_unit"),
+            models.Index(fields=["run"], name="supports_of_run"),
         ]
 
 
@@ -187,4 +200,8 @@ class Retirement(AgentRow):
         rls_policies = [*policies.TENANT, Policy("curators", BEHIND_THE_SCENES)]
         triggers = policies.append_only()
         constraints = tenant_keys("retirement", claim="claims_claim", document="documents_document", run="claims_run")
-        indexes = [models.Index(fields=["claim", "document"], name="retirements_of_claim")]
+        indexes = [
+            models.Index(fields=["claim", "document"], name="retirements_of_claim"),
+            models.Index(fields=["document"], name="retirements_by_document"),
+            models.Index(fields=["run"], name="retirements_of_run"),
+        ]

@@ -35,6 +35,7 @@ class Run(AgentRow):
                 fields=["agent", "reported_at", "id"], condition=Q(reported_at__isnull=False), name="runs_by_time"
             ),
             models.Index(fields=["job"], name="runs_of_job"),
+            models.Index(fields=["agent", "observed_at"], condition=Q(items__isnull=False), name="distills"),
         ]
 
 

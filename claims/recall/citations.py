@@ -13,11 +13,12 @@ from claims.rules.states import LET_IN
 from claims.statements import Json
 from claims.supports import RECORD_KIND
 from documents.catalogue import access_document, documents_named
-from documents.citation import Citation
+from documents.citation import Citation, document_id
 from documents.edges import Cited
 from documents.masking import Masker, Span, mask_in_place, possible_endings, withheld
 from documents.models import Unit, Version
-from documents.quotes import units_by_id, words_of_units
+from documents.quotes import WITHDRAWN, is_stored, units_by_id, words_of_units
+from documents.withdrawal import was_withdrawn
 from hyperstruck.errors import NotFound
 from hyperstruck.purposes import Purpose
 from hyperstruck.rows import fetch
@@ -36,9 +37,13 @@ SELECT * FROM unnest(%s::uuid[], %s::int[]) AS unit(text, index) WHERE (
 def resolve_citation(*, scope: Scope, citation: Citation, hides_personal: bool) -> Json:
     units = units_by_id([citation.unit_id(document.id) for document in documents_named(scope, citation.doc_id)])
     unit = max(units, key=lambda each: each.end_user, default=None)
+    if not unit and _was_withdrawn(scope, citation):
+        return {"outcome": "withdrawn", "citation": citation, "doc_id": citation.doc_id}
     if not unit or not readable_among(scope, [unit], hides_personal=hides_personal):
         return {"outcome": "missing", "citation": citation, "reason": "There is no such unit."}
     words = shown_units(scope, [unit])[unit.id]
+    if words == WITHDRAWN and not is_stored(unit.text_id):
+        return {"outcome": "withdrawn", "citation": citation, "doc_id": citation.doc_id}
     end = len(words) if citation.end is None else citation.end
     if citation.start > min(end, len(words)):
         return {"outcome": "missing", "citation": citation, "reason": "The span starts after it or its unit ends."}
@@ -67,6 +72,12 @@ def shown_units(scope: Scope, units: Collection[Unit]) -> dict[UUID, str]:
     return words | {
         unit.id: withheld(words[unit.id], hidden[unit.words_id]) for unit in units if unit.words_id in hidden
     }
+
+
+def _was_withdrawn(scope: Scope, citation: Citation) -> bool:
+    """Its `doc_id` may have been used again since, for another text."""
+    ids = {document_id(scope.agent_id, citation.doc_id, user) for user in (scope.end_user, "")}
+    return was_withdrawn(ids) and not any(is_stored(citation.text_id(each)) for each in ids)
 
 
 def without_known_numbers(scope: Scope, words: dict[Key, str]) -> dict[Key, str]:

@@ -15,7 +15,7 @@ from claims.rules.settlement import Place
 from claims.rules.states import LineState
 from claims.statements import Json, statement_of, statements_in, with_sources
 from documents.citation import Citation
-from documents.quotes import units_by_id
+from documents.quotes import WITHDRAWN, units_by_id
 from hyperstruck.rows import as_json, fetch
 from hyperstruck.scope import Scope
 
@@ -117,5 +117,6 @@ def _quote(scope: Scope, statements: list[Json], *, is_cited: bool) -> None:
     unit_ids = [Citation(**each["citation"]).unit_id(UUID(each["document"]["id"])) for each in wanted]
     units = shown_units(scope, units_by_id(unit_ids))
     for statement, unit_id in zip(wanted, unit_ids, strict=True):
-        statement |= {"statement": units[unit_id]} if statement.get("is_sentence") else {}
-        statement |= {"excerpt": units[unit_id]} if is_cited else {}
+        words = units.get(unit_id, WITHDRAWN)
+        statement |= {"statement": words} if statement.get("is_sentence") else {}
+        statement |= {"excerpt": words} if is_cited else {}

@@ -29,7 +29,8 @@ _NEAREST = """
 SELECT unit.id, document.doc_id FROM (
     SELECT id, document_id, embedding <=> %(vector)s::halfvec AS distance FROM {passages}
     AND (%(all_users)s OR end_user = ANY (%(users)s::varchar[])) {visible} {order} LIMIT {limit}) near,
-LATERAL (SELECT doc_id, text_id FROM documents_document WHERE id = near.document_id OFFSET 0) document,
+LATERAL (SELECT doc_id, text_id FROM documents_document WHERE id = near.document_id AND NOT is_withdrawn
+         OFFSET 0) document,
 LATERAL (SELECT id FROM documents_unit WHERE passage_id = near.id AND text_id = document.text_id
          ORDER BY index LIMIT 1) unit
 ORDER BY distance, unit.id
@@ -55,7 +56,7 @@ def search_passages(*, scope: Scope, question: str, limit: int) -> list[Json] | 
             "heading_path": paths[each],
         }
         for each, doc_id in found.items()
-        if (unit := units[each])
+        if (unit := units.get(each))
     ]
 
 

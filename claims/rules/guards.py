@@ -79,10 +79,10 @@ def qualifier_keys(qualifiers: Mapping[str, str]) -> tuple[tuple[str, str], ...]
 class InUse:
     """What an entity has in use in one guarded family, before a step. What the step gives together is one change."""
 
-    def __init__(self, claims: Iterable[Filed]) -> None:
+    def __init__(self, claims: Iterable[Filed], *, had_one_erased: bool = False) -> None:
         self._values: dict[Address, set[str]] = defaultdict(set)
         self._last_word: dict[tuple[Address, str], Moment] = {}
-        self._has_had_one = False
+        self._has_had_one = had_one_erased
         for claim in (each for each in claims if bearing_of(each) in (Bearing.ANSWER, Bearing.ENDING)):
             address, self._has_had_one = (claim.attribute, qualifier_keys(claim.qualifiers)), True
             if not ending_of(claim) and not bearing_of(claim):

@@ -13,7 +13,7 @@ from ninja.utils import check_csrf
 from hyperstruck.access import Person, Right, signed_in_person
 from hyperstruck.errors import Forbidden, NotFound, Unauthenticated
 from hyperstruck.keys import KeyHolder, enter_scope_by_key
-from hyperstruck.organizations import ensure_agent
+from hyperstruck.organizations import ensure_agent, was_deleted
 from hyperstruck.purposes import Purpose
 from hyperstruck.scope import Scope, end_user_key, scoped
 
@@ -117,6 +117,8 @@ def _keys_scope(key: KeyHolder, scope: Scope, need: str | None, agent_name: str 
     if need and need not in key.scopes:
         raise Forbidden(f"This key lacks the scope {need}.")
     if agent_name and not scope.agent_ids and key.is_for_all_agents and "agents:write" in key.scopes:
+        if was_deleted(scope.organization_id, agent_name):
+            return replace(scope)  # a copy, so that it is entered again
         agent = ensure_agent(organization_id=scope.organization_id, name=agent_name, actor_id=key.id)
         return replace(scope, agent_ids=(agent.id,))
     return scope

@@ -1,5 +1,6 @@
 from hyperstruck import rows  # noqa: F401  (registers the `any` lookup)
 from hyperstruck.models.agents import Agent, AgentRow, ApiKey, AuditEvent, Space, TenantRow
+from hyperstruck.models.erasures import Erasure, Tombstone
 from hyperstruck.models.installation import MasterKey
 from hyperstruck.models.jobs import Job, Spool
 from hyperstruck.models.people import Invitation, Membership, Organization, Role, User
@@ -9,6 +10,7 @@ __all__ = [
     "AgentRow",
     "ApiKey",
     "AuditEvent",
+    "Erasure",
     "Invitation",
     "Job",
     "MasterKey",
@@ -18,5 +20,6 @@ __all__ = [
     "Space",
     "Spool",
     "TenantRow",
+    "Tombstone",
     "User",
 ]

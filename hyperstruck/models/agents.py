@@ -44,6 +44,7 @@ class Agent(TenantRow):
     space = models.ForeignKey(Space, **COMPOSITE)
     name = models.CharField(max_length=200)
     looks_up = models.BooleanField(default=False)  # reachable claims skip the queue, and are reference at once
+    retention_days = models.IntegerField(null=True)  # of tool results and what end users sent; null keeps them
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -11,7 +11,7 @@ from tests.people import AgentKey, new_organization
 from tests.steps import ASHGROVE, crm, web
 
 TENANT_TABLES = sorted(model._meta.db_table for model in tenant_models())
-ORGANIZATION_TABLES = ["hyperstruck_agent", "hyperstruck_auditevent", "hyperstruck_space"]
+ORGANIZATION_TABLES = ["hyperstruck_erasure", "hyperstruck_agent", "hyperstruck_auditevent", "hyperstruck_space"]
 AGENT_TABLES = [table for table in TENANT_TABLES if table not in ORGANIZATION_TABLES]
 EVIDENCE = [
     "claims_support",
@@ -42,6 +42,8 @@ def fill(agent, curator, user_id=None):
 
 @pytest.fixture
 def filled(agent, curator):
+    agent.upload("gone", "Nothing.")
+    agent.client.delete(f"{agent.path}/documents/gone")
     fill(agent, curator)
 
 

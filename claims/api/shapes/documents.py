@@ -63,8 +63,9 @@ class Stored(BaseModel):
 
 
 class Quote(BaseModel):
-    outcome: Literal["resolved", "truncated", "missing"]
+    outcome: Literal["resolved", "truncated", "withdrawn", "missing"]
     citation: Citation
+    doc_id: str | None = Field(None, description="If withdrawn.")
     quote: str | None = Field(None, description="If resolved.")
     retained_quote: str | None = Field(None, description="If truncated: the span runs past the text.")
     retained_end_char: int | None = None
