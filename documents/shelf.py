@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Value
+from django.db.models.functions import Concat
 
 from documents.catalogue import uploads_of
 from documents.models import Document, Text, Unit, Version
@@ -43,8 +44,9 @@ def access_document_by_id(scope: Scope, document_id: UUID, *, or_tool_result: bo
 
 def newest_uploads(scope: Scope, search: str = "") -> QuerySet[Document]:
     uploads = uploads_of(scope).select_related(None).prefetch_related("job").order_by("-created_at", "-id")
+    uploads = uploads.alias(names=Concat("doc_id", Value(" "), "title", Value(" "), "file_name"))
     for word in search.split():
-        uploads = uploads.filter(Q(doc_id__icontains=word) | Q(title__icontains=word) | Q(file_name__icontains=word))
+        uploads = uploads.filter(names__icontains=word)
     return uploads
 
 

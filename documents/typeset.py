@@ -46,6 +46,10 @@ class Typeset:
             return None
         return unit.index - self._text.count("\n", setting.block, setting.line) + 1
 
+    def count_cells(self) -> int:
+        """Near enough: any bar counts as a cell's edge."""
+        return self._text.count("|")
+
     def _after(self, mark: str, start: int, end: int) -> int:
         found = self._text.rfind(mark, start, end)
         return found + len(mark) if found >= 0 else 0

@@ -12,7 +12,7 @@ from documents.quotes import units_by_id
 from hyperstruck.rows import fetch
 from hyperstruck.scope import Scope
 
-MOST_CLAIMS, MOST_RECALLS, MOST_RUNS_NAMED = 4, 2000, 3
+MOST_CLAIMS, MOST_RECALLS, MOST_RUNS_NAMED = 5, 2000, 3
 
 # Versions with one text share its units, which are shown under the first. Any segmenter's count.
 _CITED = f"""

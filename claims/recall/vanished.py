@@ -42,6 +42,7 @@ class Bar(StrEnum):
 
     ROUTE = "A payment route ends only when a steward confirms another."
     PROTECTED = "This value is protected. Only a verdict or a correction, by someone who may change it, ends it."
+    CHANGE_IS_HELD = "A change to this value is held. Release or reject that first."
     OUTSIDERS = "An outsider could have written the current version, so what it leaves out ends nothing of ours."
 
 
@@ -55,11 +56,15 @@ def vanished_from(
 
 def bars_to_retiring(scope: Scope, document: Document, claims: Sequence[Claim]) -> dict[UUID, Bar]:
     protected, bars = protected_among(scope, claims), {}
+    held = Claim.objects.filter(line__any={c.line for c in claims}, ended_at=None, standing=Standing.HELD.value)
+    changing = set(held.filter(is_reachable=False).values_list("line", flat=True))
     for claim in claims:
         if claim.route:
             bars[claim.id] = Bar.ROUTE
         elif claim.id in protected or claim.standing == Standing.WAITING:
             bars[claim.id] = Bar.PROTECTED
+        elif claim.line in changing and claim.standing == Standing.IN_USE:
+            bars[claim.id] = Bar.CHANGE_IS_HELD
         elif document.is_reachable and not claim.is_reachable:
             bars[claim.id] = Bar.OUTSIDERS
     return bars

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import escape
 from itertools import islice, pairwise
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from hyperstruck.scope import Scope
 ROWS_ON_A_PAGE = 50
 REMOVED, ADDED, KEPT = "removed", "added", "kept"
 
-_WORDS = re.compile(r"\w+|\W")
+_WORDS = re.compile(r"\w+(?:[.,:]\d+)*|\W")
 
 
 class Place(NamedTuple):
@@ -54,6 +54,11 @@ def stretches_on(scope: Scope, old: Text, new: Text, hunks: Sequence[Hunk], numb
     read = {(each.unit.text is old, each.unit.index): each for each in with_claims(scope, list(dict.fromkeys(units)))}
     stretches: list[Stretch] = []
     notes = Notes(scope.agent_id)
+    gone, come = (
+        {cite.gist.claim.id for each in places if each.kind == kind for cite in read[kind == REMOVED, each.at].cites}
+        for kind in (REMOVED, ADDED)
+    )
+    unaffected = gone & come
     for place in places:
         is_old = place.kind == REMOVED
         cited = read[is_old, place.at]
@@ -63,7 +68,8 @@ def stretches_on(scope: Scope, old: Text, new: Text, hunks: Sequence[Hunk], numb
             headings = (read[is_old, at].words for at in cited.unit.headings if at != place.at)
             stretches[-1].under = [legible(each) for each in headings if each]
         twin = None if place.twin is None else read.get((not is_old, place.twin))
-        own = [] if place.kind == KEPT else notes.on_each(cited.cites)
+        cites = [cite for cite in cited.cites if place.kind != KEPT and cite.gist.claim.id not in unaffected]
+        own = [replace(note, badge=note.badge or "stands") if is_old else note for note in notes.on_each(cites)]
         stretches[-1].rows.append(Row(place.kind, mark_safe(_edited(cited, twin)), margin(own)))
     return stretches, has_next
 

@@ -9,8 +9,8 @@ from django.utils.safestring import SafeString, mark_safe
 HEIGHT = 76
 _WIDE_STEP, _NARROW_STEP = HEIGHT + 10, HEIGHT + 8
 # The left edge and the width of each.
-_COLUMNS = {"version": (0, 10), "unit": (14, 24), "claim": (42, 19), "successor": (65, 17), "runs": (86, 14)}
-_INDENT = 5
+_COLUMNS = {"version": (0, 10), "unit": (13, 24), "claim": (40, 22), "successor": (65, 17), "runs": (85, 15)}
+_INDENT = 6
 
 
 @dataclass

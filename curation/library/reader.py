@@ -24,7 +24,7 @@ from hyperstruck.errors import NotFound
 from hyperstruck.purposes import Purpose
 from hyperstruck.scope import Scope, scoped
 
-UNITS_ON_A_PAGE = 60
+UNITS_ON_A_PAGE, _FEWEST_ROWS, _CELLS_ON_A_PAGE = 40, 10, 150
 
 
 @require_safe
@@ -52,9 +52,8 @@ def read_document(request: HttpRequest, person: Person, agent_id: UUID, document
             return see_other(progress_url(agent_id, [document_id]))
         opened = shelf.open_version(document, place["version"])
         target = shelf.access_unit_of(opened.version, place["unit"]) if place["unit"] else None
-        number = place["page"] or (target.index // UNITS_ON_A_PAGE + 1 if target else 1)
         context = frame_for(scope, person, document, "document") | {"opened": opened}
-        context |= _page_of_text(scope, target.text if target else opened.version.text, number, target)
+        context |= _page_of_text(scope, target.text if target else opened.version.text, place["page"], target)
         context |= {"may_reveal": document.job_id and may_reveal(person, agent_id)}
     return show(request, person, "documents/text.html", context)
 
@@ -90,12 +89,14 @@ def list_versions(request: HttpRequest, person: Person, agent_id: UUID, document
     return show(request, person, "documents/versions.html", context)
 
 
-def _page_of_text(scope: Scope, text: Text, number: int, target: Unit | None) -> Context:
-    pages = max(1, ceil(shelf.count_units(text) / UNITS_ON_A_PAGE))
+def _page_of_text(scope: Scope, text: Text, number: int | None, target: Unit | None) -> Context:
+    typeset, length = Typeset(text), shelf.count_units(text)
+    # Each cell can be a claim, so a wide table has fewer rows to a page.
+    size = max(_FEWEST_ROWS, min(UNITS_ON_A_PAGE, _CELLS_ON_A_PAGE * length // max(1, typeset.count_cells())))
+    pages, number = max(1, ceil(length / size)), number or (target.index // size + 1 if target else 1)
     if number > pages:
         raise NotFound(f"This version ends on page {pages}.")
-    units = shelf.units_at(text, list(range((number - 1) * UNITS_ON_A_PAGE, number * UNITS_ON_A_PAGE)))
-    typeset = Typeset(text)
+    units = shelf.units_at(text, list(range((number - 1) * size, number * size)))
     if number > 1:  # it repeats the headings and the column names that it goes on under
         over = [*units[0].headings, typeset.header_over(units[0])]
         earlier = shelf.units_at(text, [each for each in over if each is not None and each < units[0].index])

@@ -43,6 +43,7 @@ _BADGES = {
     "withdrawn": ("Withdrawn", "muted", "M4 2h5l3 3v9H4zM2 14L14 2"),
     "queued": ("Queued", "wait", "M3 4.5h10M3 8h10M3 11.5h6"),
     "reading": ("Reading", "wait", "M8 4C6.5 3 4 3 2 3.5v9c2-.5 4.5-.5 6 .5 1.5-1 4-1 6-.5v-9C12 3 9.5 3 8 4v9"),
+    "stands": ("Still stands", "good", "M4 14V2.5h8l-2 3 2 3H4"),
     "indexing": ("Indexing", "wait", "M2.5 2.5h4v4h-4zM9.5 2.5h4v4h-4zM2.5 9.5h4v4h-4zM9.5 11.5h4M11.5 9.5v4"),
     "read": ("Read", "good", "M1.5 8.5l3 3 6-7M8 11l.5.5 6-7"),
     "failed": ("Failed", "stop", "M5.5 2h5L14 5.5v5L10.5 14h-5L2 10.5v-5zM8 5v3.5M8 11v.1"),

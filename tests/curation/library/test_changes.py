@@ -137,6 +137,17 @@ def test_retiring_is_no_way_round_a_protected_value_or_a_route(agent, curator, s
     assert (code(curator.undo(retired)), steward.undo(retired).status_code) == ((403, "agent_write_required"), 200)
 
 
+def test_a_value_whose_change_is_held_is_decided_there(agent, curator):
+    agent.upload("a.md", "| Supplier | Depot | Credit limit |\n|---|---|---|\n| Harlow Freight | Perth | $100 |")
+    document = agent.upload(
+        "a.md", "| Supplier | Depot | Credit limit |\n|---|---|---|\n| Harlow Freight | Perth | $900 |"
+    )
+    affected = found(curator.get(url_of(agent, document, "changes")), "//*[@class='notes']")
+    assert affected == ["Harlow Freight credit limit: $100 Still stands", "Harlow Freight credit limit: $900 Held"]
+    page = curator.get(url_of(agent, document, "vanished"))
+    assert ("A change to this value is held" in text_of(page), found(page, "//input[@name='claim']")) == (True, [])
+
+
 def test_what_an_outsiders_version_leaves_out_cannot_be_retired(agent, curator):
     page = curator.get(amended(agent, "Depot: Perth", channel="email"))
     assert ("An outsider could have written" in text_of(page), found(page, "//input[@name='claim']")) == (True, [])
