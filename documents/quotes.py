@@ -37,7 +37,7 @@ def units_around(cited_id: UUID, *, each_side: int) -> list[Unit]:
 
 
 def words_of_units(units: Iterable[Unit], *, is_masked: bool = True) -> dict[UUID, str]:
-    text_of = cache(_unless_withdrawn)
+    text_of = cache(unless_withdrawn)
     return {
         unit.id: WITHDRAWN
         if (text := text_of(unit.text)) is None
@@ -50,7 +50,7 @@ def is_stored(text_id: UUID) -> bool:
     return Text.objects.filter(id=text_id, document__is_withdrawn=False).exists()
 
 
-def _unless_withdrawn(text: Text) -> str | None:
+def unless_withdrawn(text: Text) -> str | None:
     """Only the database can say that it was. A key that is merely missing is a fault."""
     try:
         return blobs.read(text.document_id, text.sha256).decode()

@@ -9,6 +9,7 @@ from django.db.models.functions import Concat
 
 from documents.catalogue import uploads_of
 from documents.models import Document, Text, Unit, Version
+from documents.withdrawal import Withdrawn, was_withdrawn
 from hyperstruck.errors import NotFound
 from hyperstruck.purposes import Purpose
 from hyperstruck.scope import Scope
@@ -35,8 +36,10 @@ class Opened:
 
 
 def access_document_by_id(scope: Scope, document_id: UUID, *, or_tool_result: bool = False) -> Document:
-    """A tool result's being there can betray a held claim, so only a curator finds one."""
+    """A tool result's being there can betray a held claim, so only a curator finds one, or is told that it went."""
     document = Document.objects.filter(id=document_id, is_withdrawn=False).select_related("job").first()
+    if not document and scope.purpose == Purpose.CURATE and was_withdrawn([document_id]):
+        raise Withdrawn
     if not document or not (document.job_id or (or_tool_result and scope.purpose == Purpose.CURATE)):
         raise NotFound("There is no such document.")
     return document

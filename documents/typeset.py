@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from documents import blobs
 from documents.blocks import DATA_FENCE, HEADER_RULE
 from documents.masking import Span
 from documents.models import Text, Unit
 from documents.outline import Form, Segment
+from documents.quotes import unless_withdrawn
+from documents.withdrawal import Withdrawn
 
 _HEADING = re.compile(r"#{1,6} ")
 
@@ -23,7 +24,9 @@ class Setting:
 
 class Typeset:
     def __init__(self, text: Text) -> None:
-        self._text = blobs.read(text.document_id, text.sha256).decode()
+        if (stored := unless_withdrawn(text)) is None:
+            raise Withdrawn
+        self._text = stored
 
     def settings(self, units: Sequence[Unit]) -> Iterator[Setting]:
         """For units in their order. Each stretch of the text is searched once."""

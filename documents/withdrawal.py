@@ -11,12 +11,18 @@ from django.core.files.storage import default_storage
 from documents import blobs
 from documents.models import Document, Passage, Submission, Text, Unit, Version
 from hyperstruck import vault
+from hyperstruck.errors import NotFound
 from hyperstruck.ids import derived_id
 from hyperstruck.models import Tombstone
 from hyperstruck.rows import delete
 from hyperstruck.storage import Store
 
 Files = Mapping[UUID, Collection[str] | None]  # for each document, the hashes of some of its files, or None for all
+
+
+class Withdrawn(NotFound):
+    def __init__(self) -> None:
+        super().__init__("This document has been withdrawn.")
 
 
 def withdrawn_mark(document_id: UUID) -> UUID:

@@ -34,8 +34,8 @@ def retire_vanished(*, ask: Ask, document_id: UUID, version_id: UUID, seen: Mapp
             when = {"said_at": desk.now, "at": desk.now, "was_misread": False, **marks, **scope.owner}
             insert([Retirement(claim_id=c.id, source="" if c.id in elsewhere else source, **when) for c in claims])
             _hear_again(book, claims, Moment(desk.now, desk.now, 0))
-        for claim in claims:
-            desk.record(claim, {"retired_from": str(document_id), "version": str(version_id)})
+        effects = {"retired_from": str(document_id), "version": str(version_id)}
+        desk.record_each([(claim, effects) for claim in claims])
 
     ask.actor.require_person()
     if not seen:
@@ -54,8 +54,7 @@ def restore(desk: Desk, made: Sequence[Decision], request_id: UUID) -> None:
     if protected_among(desk.scope, claims):  # it has been protected since
         desk.actor.require_change()
     desk.require_revision(claims[0])
-    for claim in claims:
-        desk.record(claim, {}, undoes=request_id)
+    desk.record_each([(claim, {}) for claim in claims], undoes=request_id)
     with scoped(desk.scope.writing(made[0].end_user)) as scope:
         _hear_again(Book(scope, desk.now), claims, BEGINNING)
 

@@ -8,7 +8,7 @@ from uuid import UUID
 
 from claims.queues import access_claim_by_id
 from claims.recall.citations import readable_among, shown_units
-from claims.recall.gists import Gist, gists_of
+from claims.recall.gists import Gist, gists_of, without_bank_codes
 from claims.rules.evidence import Sighting, behind, last_sighting
 from claims.supports import RECORD_KIND
 from documents.masking import withheld
@@ -56,6 +56,7 @@ def with_claims(scope: Scope, units: Sequence[Unit]) -> list[CitedUnit]:
     hides_personal = scope.purpose != Purpose.CURATE
     readable = readable_among(scope, units, hides_personal=hides_personal)
     words, cites = shown_units(scope, readable), _cites_of(scope, readable)
+    words = without_bank_codes(words, (cite.gist for own in cites.values() for cite in own))
     for unit in readable if hides_personal else ():
         personal = [cite for cite in cites[unit.id] if cite.gist.claim.is_personal]
         words[unit.id] = withheld(words[unit.id], [(cite.start, cite.end) for cite in personal])

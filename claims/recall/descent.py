@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from claims.recall.citations import shown_units
-from claims.recall.gists import Gist, gists_of
+from claims.recall.gists import Gist, gists_of, without_bank_codes
 from claims.supports import RECORD_KIND
 from documents.citation import unit_id
 from documents.models import Document
@@ -37,7 +37,7 @@ SELECT version, number, text, unit_index, claims[:{MOST_CLAIMS}], cardinality(cl
 ORDER BY number DESC, text, unit_index
 """
 _TOLD = f"""
-SELECT claim, cardinality(runs), ARRAY(
+SELECT claim, cardinality(runs), runs[1], ARRAY(
     SELECT COALESCE((SELECT label FROM claims_run WHERE id = run), '') FROM unnest(runs[:{MOST_RUNS_NAMED}]) run)
 FROM (
     SELECT claim, array_agg(run_id ORDER BY at DESC) AS runs FROM (
@@ -52,6 +52,7 @@ FROM (
 @dataclass(frozen=True)
 class Told:
     count: int
+    last_id: UUID
     latest: list[str]  # their names. A run that was never reported has none.
 
 
@@ -78,8 +79,9 @@ def stems_of(scope: Scope, document: Document, *, skip: int, limit: int) -> list
     words = shown_units(scope, units_by_id([unit_id(text, index) for _, _, text, index, *_ in rows]))
     gists = gists_of(scope, {claim for *_, claims, _ in rows for claim in claims or ()})
     gists |= gists_of(scope, {gist.claim.replaced_by for gist in gists.values() if gist.claim.replaced_by})
+    words = without_bank_codes(words, gists.values())
     params = {"agent": document.agent_id, "since": document.created_at, "claims": list(gists)}
-    told = {claim: Told(count, names) for claim, count, names in fetch(_TOLD, params)}
+    told = {claim: Told(*runs) for claim, *runs in fetch(_TOLD, params)}
 
     def branch(gist: Gist, *, goes_on: bool = True) -> Branch:
         successor = gists.get(gist.claim.replaced_by) if goes_on and gist.claim.replaced_by else None

@@ -11,6 +11,7 @@ from claims.recall.citations import without_known_numbers
 from claims.recall.reveal import with_masks
 from claims.rules.states import Standing
 from claims.rules.values import spoken
+from documents.masking import without_codes
 from hyperstruck.scope import Scope
 
 _COLUMNS = (
@@ -41,6 +42,12 @@ def gists_of(scope: Scope, claim_ids: Collection[UUID]) -> dict[UUID, Gist]:
 def masked_labels(scope: Scope, labels: Iterable[str]) -> dict[str, str]:
     """A name or a title can hold a number that has since proved to be a route, or been protected."""
     return without_known_numbers(scope, {label: label for label in labels})
+
+
+def without_bank_codes(words: dict[UUID, str], gists: Iterable[Gist]) -> dict[UUID, str]:
+    """Those of the routes among the claims, since a steward has to hear them on the call too."""
+    codes = {gist.claim.route["bank_code"] for gist in gists if gist.claim.route} - {""}
+    return {unit: without_codes(text, codes) for unit, text in words.items()} if codes else words
 
 
 def _qualified(claim: Claim) -> str:

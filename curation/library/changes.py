@@ -1,26 +1,24 @@
 """What a version changed, and what vanished without being retired."""
 
 from typing import Any
-from uuid import UUID, uuid4
+from uuid import UUID
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
-from django.utils import timezone
-from django.views.decorators.http import require_http_methods, require_safe
+from django.template.defaultfilters import pluralize
+from django.views.decorators.http import require_safe
 
-from claims.actions.desk import Actor, Ask
 from claims.actions.retirements import retire_vanished
-from claims.history import undone_among
-from claims.models import Decision
 from claims.queues import lines_of
 from claims.recall.citations import shown_units
-from claims.recall.gists import gists_of, masked_labels
+from claims.recall.gists import gists_of, masked_labels, without_bank_codes
 from claims.recall.readings import readings_of
 from claims.recall.vanished import bars_to_retiring, vanished_from
+from curation.decisions.asking import announce, ask_of
 from curation.forms import Form
 from curation.library.diff import stretches_on
 from curation.library.frame import Notes, Place, frame_for, legible, progress_url, without_bars
-from curation.pages import Context, page, see_other, show
+from curation.pages import Context, curating, page, see_other, show, takes_forms
 from documents import shelf
 from documents.comparison import hunks_between
 from documents.models import Document, Version
@@ -46,14 +44,8 @@ class Seen(forms.Field):
 
 
 class Retiring(Form):
-    request_id = forms.UUIDField()
     version = forms.UUIDField()
     claim = Seen(required=False)
-    note = forms.CharField(required=False, max_length=2000)
-
-
-class VanishedQuery(Place):
-    retired = forms.UUIDField(required=False)
 
 
 @require_safe
@@ -72,29 +64,25 @@ def show_changes(request: HttpRequest, person: Person, agent_id: UUID, document_
     return show(request, person, "documents/changes.html", context)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@takes_forms
 @page
 def show_vanished(request: HttpRequest, person: Person, agent_id: UUID, document_id: UUID) -> HttpResponse:
-    actor, query, refusal = Actor.of(person, agent_id), VanishedQuery.read(request.GET), None
+    viewing, number, refusal = curating(person, agent_id), Place.read(request.GET)["page"] or 1, None
     if request.method == "POST":
-        said = Retiring.read(request.POST)
-        ask = Ask(actor, said["request_id"], timezone.now(), note=said["note"])
+        ask, said = ask_of(request, person, agent_id), Retiring.read(request.POST)
         try:
-            retire_vanished(ask=ask, document_id=document_id, version_id=said["version"], seen=said["claim"] or {})
-            return see_other(f"{request.path}?retired={ask.request_id}")
+            made = retire_vanished(ask=ask, document_id=document_id, version_id=said["version"], seen=said["claim"])
         except (Forbidden, NotFound):
             raise
         except Refusal as refused:
             refusal = refused
-    with scoped(person.viewing(agent_id)) as scope:
+        else:
+            announce(request, ask, made, f"Retired {len(made)} claim{pluralize(made)}.", back=request.path)
+            return see_other(request.path)
+    with scoped(viewing) as scope:
         document = shelf.access_document_by_id(scope, document_id)
-        context = frame_for(scope, person, document, "document_vanished") | _vanished(
-            scope, document, query["page"] or 1
-        )
-        if query["retired"] and not undone_among([query["retired"]]):
-            made = Decision.objects.filter(request_id=query["retired"], kind=Decision.Kind.RETIRE.value)
-            context |= {"retired": made.count(), "retired_by": query["retired"]}
-    context |= {"refusal": refusal, "note": request.POST.get("note", ""), "request_id": uuid4()}
+        context = frame_for(scope, person, document, "document_vanished") | _vanished(scope, document, number)
+    context |= {"refusal": refusal, "note": request.POST.get("note", "")}
     return show(request, person, "documents/vanished.html", context, refusal.status if refusal else 200)
 
 
@@ -116,6 +104,7 @@ def _vanished(scope: Scope, document: Document, number: int) -> Context:
     shown = dict(list(found.items())[:CLAIMS_ON_A_PAGE])
     gists, notes = gists_of(scope, shown), Notes(scope.agent_id)
     claims, words = [gists[each].claim for each in shown], shown_units(scope, units_by_id(list(shown.values())))
+    words = without_bank_codes(words, gists.values())
     lines, bars = lines_of(scope, claims), bars_to_retiring(scope, document, claims)
     rows = [
         {

@@ -11,7 +11,7 @@ from django import forms
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
-from claims.actions.uploads import may_upload
+from claims.actions.uploads import may_reveal, may_upload
 from claims.recall.cited import Cite
 from claims.recall.display import exposed
 from claims.recall.gists import Gist, masked_labels
@@ -120,6 +120,8 @@ def frame_for(scope: Scope, person: Person, document: Document, tab: str = "") -
         "tabs": [(url_of(name, document), word, name == tab) for name, word, is_shown in tabs if is_shown],
         "is_curator": is_curator,
         "may_upload": is_upload and may_upload(person, agent_id),
+        "may_reveal": is_upload and may_reveal(person, agent_id),
+        "may_erase": person.may(Right.ERASE, agent_id),
     }
 
 

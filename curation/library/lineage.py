@@ -5,6 +5,7 @@ from itertools import groupby
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.views.decorators.http import require_safe
 
@@ -63,14 +64,18 @@ def _claim(kind: str, branch: Branch, notes: Notes) -> Node:
     note = notes.on(branch.gist)
     html = replace(note, subject="Replaced by").html if kind == "successor" else note.html
     children = [_claim("successor", branch.successor, notes)] if branch.successor else []
-    return Node(kind, html, ([_runs(branch.told)] if branch.told else []) + children)
+    return Node(kind, html, ([_runs(branch.gist.claim.agent_id, branch.told)] if branch.told else []) + children)
 
 
-def _runs(told: Told) -> Node:
+def _runs(agent_id: UUID, told: Told) -> Node:
     names = ", ".join(legible(name) for name in told.latest if name)
     names += "…" if names and told.count > len(list(filter(None, told.latest))) else ""
     runs = "1 run" if told.count == 1 else f"{told.count:,} runs"
-    return Node("runs", format_html('<span>Told to {}</span> <span class="meta">{}</span>', runs, names))
+    url = reverse("run", args=[agent_id, told.last_id])
+    html = format_html(
+        '<a href="{}" title="Opens the latest">Told to {}</a> <span class="meta">{}</span>', url, runs, names
+    )
+    return Node("runs", html)
 
 
 def _listed(nodes: list[Node]) -> str:

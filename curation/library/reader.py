@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from claims.actions.uploads import may_reveal, may_upload
+from claims.actions.uploads import may_upload
 from claims.recall.cited import last_cited_by, with_claims
 from claims.recall.gists import masked_labels
 from claims.recall.readings import readings_of
@@ -17,8 +17,9 @@ from curation.library.frame import Notes, Place, entries_for, frame_for, legible
 from curation.pages import Context, choose_agent, page, see_other, show
 from curation.paging import page_of
 from documents import shelf
-from documents.models import TOOL_RESULT, Text, Unit
+from documents.models import TOOL_RESULT, Document, Text, Unit
 from documents.typeset import Typeset
+from documents.withdrawal import Withdrawn
 from hyperstruck.access import Person
 from hyperstruck.errors import NotFound
 from hyperstruck.purposes import Purpose
@@ -45,16 +46,16 @@ def document_list(request: HttpRequest, person: Person) -> HttpResponse:
 @require_safe
 @page
 def read_document(request: HttpRequest, person: Person, agent_id: UUID, document_id: UUID) -> HttpResponse:
-    place = Place.read(request.GET)
-    with scoped(person.viewing(agent_id)) as scope:
-        document = shelf.access_document_by_id(scope, document_id, or_tool_result=True)
-        if not document.head_version:
-            return see_other(progress_url(agent_id, [document_id]))
-        opened = shelf.open_version(document, place["version"])
-        target = shelf.access_unit_of(opened.version, place["unit"]) if place["unit"] else None
-        context = frame_for(scope, person, document, "document") | {"opened": opened}
-        context |= _page_of_text(scope, target.text if target else opened.version.text, place["page"], target)
-        context |= {"may_reveal": document.job_id and may_reveal(person, agent_id)}
+    try:
+        with scoped(person.viewing(agent_id)) as scope:
+            document = shelf.access_document_by_id(scope, document_id, or_tool_result=True)
+            if not document.head_version:
+                return see_other(progress_url(agent_id, [document_id]))
+            context = frame_for(scope, person, document, "document") | _text_at(
+                scope, document, Place.read(request.GET)
+            )
+    except Withdrawn:
+        return show(request, person, "documents/withdrawn.html", {"agent": person.agents[agent_id]}, status=410)
     return show(request, person, "documents/text.html", context)
 
 
@@ -85,8 +86,14 @@ def list_versions(request: HttpRequest, person: Person, agent_id: UUID, document
             (first - at, each, [legible(scopes[name]) for name in each.complete_scopes], counts.get(each.id))
             for at, each in enumerate(found.rows)
         ]
-    context |= {"page": found, "rows": rows, "may_reveal": document.job_id and may_reveal(person, agent_id)}
+    context |= {"page": found, "rows": rows}
     return show(request, person, "documents/versions.html", context)
+
+
+def _text_at(scope: Scope, document: Document, place: Context) -> Context:
+    opened = shelf.open_version(document, place["version"])
+    target = shelf.access_unit_of(opened.version, place["unit"]) if place["unit"] else None
+    return {"opened": opened} | _page_of_text(scope, (target or opened.version).text, place["page"], target)
 
 
 def _page_of_text(scope: Scope, text: Text, number: int | None, target: Unit | None) -> Context:

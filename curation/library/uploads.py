@@ -5,14 +5,14 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from claims.actions import uploads
 from claims.recall.readings import readings_of
 from curation.downloads import download
 from curation.library.forms import MOST_FILES, FileForm, UploadForm, VersionForm
 from curation.library.frame import entries_for, frame_for, progress_url
-from curation.pages import Context, page, see_other, show, show_form
+from curation.pages import Context, page, see_other, show, show_form, takes_forms
 from documents import formats, shelf
 from documents.stages import UNDER_WAY
 from documents.uploads import Accepted, latest_version_of
@@ -21,10 +21,8 @@ from hyperstruck.errors import NotFound, Refusal
 from hyperstruck.ids import digest
 from hyperstruck.scope import scoped
 
-_form_page = require_http_methods(["GET", "HEAD", "POST"])
 
-
-@_form_page
+@takes_forms
 @page
 def upload_files(request: HttpRequest, person: Person, agent_id: UUID) -> HttpResponse:
     uploads.require_uploader(person, agent_id)
@@ -43,7 +41,7 @@ def upload_files(request: HttpRequest, person: Person, agent_id: UUID) -> HttpRe
     return show_form(request, person, "documents/upload.html", form, act, context)
 
 
-@_form_page
+@takes_forms
 @page
 def upload_new_version(request: HttpRequest, person: Person, agent_id: UUID, document_id: UUID) -> HttpResponse:
     with scoped(uploads.require_uploader(person, agent_id)) as scope:
@@ -91,7 +89,7 @@ def retry(request: HttpRequest, person: Person, agent_id: UUID, document_id: UUI
     return see_other(progress_url(agent_id, _ids_in(request, "document") or [document_id]))
 
 
-@_form_page
+@takes_forms
 @page
 def original(request: HttpRequest, person: Person, agent_id: UUID, document_id: UUID, version_id: UUID) -> HttpResponse:
     with scoped(uploads.require_revealer(person, agent_id)) as scope:

@@ -81,16 +81,17 @@ def test_retiring_is_recorded_once_ends_only_this_documents_support_and_can_be_u
     action, fields = ticked(curator, url)
     first, again = (curator.client.post(action, fields | {"note": "Closed"}) for _ in range(2))
     assert (first.status_code, again.url) == (303, first.url)
-    assert "Retired 2 claims" in text_of(curator.client.get(first.url))
+    page = curator.client.get(first.url)
+    undoing = form_in(page, "Undo")
+    assert "Retired 2 claims" in text_of(page)
     assert (in_use(agent), "Nothing has vanished" in text_of(curator.get(url))) == (
         {"gate": 4, "bell": 1, "bay": 7},
         True,
     )
     assert "Perth" not in agent.told(f"Visit {ASHGROVE}")
 
-    ok(curator.undo({"request_id": fields["request_id"][0]}))
+    assert curator.client.post(*undoing).url == url
     assert (in_use(agent)["depot"], len(ticked(curator, url)[1]["claim"])) == ("Perth", 2)
-    assert "Retired" not in text_of(curator.client.get(first.url))
     agent.upload("a.md", profile("Gate: 4"), relation="replaces", complete_scopes=ASHGROVE)
     assert in_use(agent) == {"gate": 4, "bay": 7}
 

@@ -75,7 +75,9 @@ def test_a_curator_drops_files_then_by_keyboard_reads_amends_compares_and_retire
     press(page, page.get_by_label("Geelong"), "Space")
     check_access(page)
     press(page, page.get_by_role("button", name="Retire"))
-    expect(page.get_by_role("main")).to_contain_text("Retired 1 claim")
+    expect(page.get_by_role("status")).to_contain_text("Retired 1 claim")
+    page.keyboard.press("u")
+    expect(page.get_by_label("Geelong")).to_be_visible()
     for name, words in (("Lineage", "Replaced by"), ("Versions", "Amends"), ("Original", "cannot be undone")):
         press(page, link(page, name))
         expect(page.get_by_role("main")).to_contain_text(words)

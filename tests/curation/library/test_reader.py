@@ -87,7 +87,7 @@ def test_routes_and_protected_numbers_are_masked_on_every_page(agent, curator):
     pages.append(curator.get(f"/documents/{agent.id}/progress/", document=document["id"]))
     for page in pages:
         assert page.status_code == 200
-        assert [number for number in ("55104410", "70012345", "90218765") if number in page.text] == []
+        assert [number for number in ("55104410", "062-000", "70012345", "90218765") if number in page.text] == []
     assert all(ending in text_of(curator.get(url)) for ending in ("4410", "2345", "8765"))
     assert [len(found(curator.get("/documents/", q=q), "//tbody/tr")) for q in ("pay", "7001")] == [1, 0]
 
@@ -168,6 +168,16 @@ def test_the_list_is_newest_first_and_each_empty_state_has_its_own_words(agent, 
     )
     assert found(curator.get("/documents/", q="LIST depot"), "//td[1]") == ["Depot list"]
     assert "No document is named like “%”" in text_of(curator.get("/documents/", q="%"))
+
+
+def test_a_withdrawn_document_says_so_to_a_curator_and_is_gone_from_the_list(agent, curator, viewer):
+    document = agent.upload("notes", DAY)
+    ok(agent.client.delete(f"{agent.path}/documents/notes"))
+    page = curator.get(url_of(agent, document))
+    assert (page.status_code, found(page, "//*[contains(@class, 'badge')]")) == (410, ["Withdrawn"])
+    assert all("has been withdrawn" in text_of(curator.get(url_of(agent, document, tab))) for tab in TABS)
+    assert viewer.get(url_of(agent, document)).status_code == 404
+    assert "no documents yet" in text_of(curator.get("/documents/"))
 
 
 def test_downloading_an_original_says_so_first_and_is_audited(agent, steward):
