@@ -6,6 +6,7 @@ from uuid import UUID
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
+from django.utils import timezone
 
 from claims.actions.held import refuse_change
 from claims.actions.routes import CallBack, access_route_by_id, confirm_route
@@ -50,7 +51,9 @@ class CallBackForm(Form):
         max_length=200,
     )
     answered_by = forms.CharField(label="Who answered?", max_length=200)
-    called_at = forms.DateTimeField(label="When, in UTC?", widget=forms.DateTimeInput({"type": "datetime-local"}))
+    called_at = forms.DateTimeField(
+        label="When, in UTC?", widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
+    )
     bank_code = forms.CharField(label="Bank code, as they said it", max_length=40, widget=_Heard)
     number = forms.CharField(
         label="Account, as they said it", help_text="Spaces and dashes do not count.", max_length=500, widget=_Heard
@@ -95,7 +98,10 @@ def check_route(request: HttpRequest, person: Person, agent_id: UUID, claim_id: 
             "is_fresh": has_just_signed_in(request),
             "decisions": in_words(newest_first(claim__line=claim.line)[:5]),
         }
-    form, is_refusing = CallBackForm.of(request), request.POST.get("choice") == "refuse"
+    form, is_refusing = (
+        CallBackForm.of(request, initial={"called_at": timezone.now()}),
+        request.POST.get("choice") == "refuse",
+    )
     form.ask_about(Route(**claim.route or {}), contacts, is_refusing=is_refusing)
 
     def act(sent: Context) -> str:
