@@ -41,7 +41,17 @@ _SECTIONS = (
 )
 
 
-def page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+# The refusals that a person can put right, and where.
+_REMEDIES = {
+    "sign_in_again": "account_reauthenticate",
+    "second_factor_required": "second_factor",
+    "no_organization": "account",
+}
+
+
+def page(
+    view: Callable[..., HttpResponse], find_person: Callable[[HttpRequest], Person | None] = signed_in_person
+) -> Callable[..., HttpResponse]:
     """Hands the view the signed-in person, and shows a refusal as a page."""
 
     @wraps(view)
@@ -50,12 +60,12 @@ def page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
             return leave_for(request, redirect_to_login(_way_back(request)).url)
         person = None
         try:
-            person = signed_in_person(request)
+            person = find_person(request)
             response = view(request, person, **ids)
         except Refusal as refusal:
-            if refusal.code == "sign_in_again":
+            if refusal.code in _REMEDIES:
                 back = urlencode({"next": _way_back(request)})
-                return leave_for(request, f"{reverse('account_reauthenticate')}?{back}")
+                return leave_for(request, f"{reverse(_REMEDIES[refusal.code])}?{back}")
             response = error_page(request, refusal.status, str(refusal), frame_of(request, person))
         patch_vary_headers(response, ["HX-Request"])
         return response

@@ -8,6 +8,7 @@ from typing import Any
 from uuid import UUID
 
 from allauth.account.authentication import get_authentication_records
+from allauth.mfa.models import Authenticator
 from django.http import HttpRequest
 from guardian.core import ObjectPermissionChecker
 
@@ -25,7 +26,9 @@ class Right(StrEnum):
     STEWARD = "steward"  # confirms payment routes
 
 
-_FRESH_SECONDS = 300
+PROVIDER_SIGN_IN = "provider_sign_in"  # in the session: when the sign-on provider last saw the person's credentials
+_FRESH_SECONDS, _CLOCKS_DIFFER = 300, 60
+_SIGN_IN_AGAIN = "Sign in again, then do this within five minutes."
 _STEWARDS_RIGHTS = {Right.VIEW, Right.CURATE, Right.CHANGE, Right.STEWARD}
 
 
@@ -52,7 +55,7 @@ class Person:
 
     def require_fresh_sign_in(self) -> None:
         if not self.has_just_signed_in:
-            raise Forbidden("Sign in again, then do this within five minutes.", code="sign_in_again")
+            raise Forbidden(_SIGN_IN_AGAIN, code="sign_in_again")
 
     def may(self, right: Right, agent_id: UUID) -> bool:
         return right in self.rights.get(agent_id, ())
@@ -84,15 +87,38 @@ def signed_in_person(request: HttpRequest) -> Person:
     assert isinstance(request.user, User)
     memberships = list(Membership.objects.filter(user=request.user).select_related("organization", "user"))
     if not memberships:
-        raise Forbidden("You do not belong to an organization.")
+        raise Forbidden("You do not belong to an organization.", code="no_organization")
     chosen = request.session.get("organization")
     current, *others = sorted(memberships, key=lambda each: (str(each.organization_id) != chosen, each.pk))
+    if current.organization.requires_second_factor:
+        require_second_factor(request)
     return replace(person_of(current), other_memberships=others, has_just_signed_in=has_just_signed_in(request))
 
 
 def has_just_signed_in(request: HttpRequest) -> bool:
     records = get_authentication_records(request, request.user)
-    return any(time.time() - record["at"] < _FRESH_SECONDS for record in records)
+    typed = [record["at"] for record in records if record["method"] in ("password", "mfa")]
+    return any(map(is_recent, [*typed, request.session.get(PROVIDER_SIGN_IN, 0)]))
+
+
+def is_recent(moment: float) -> bool:
+    return -_CLOCKS_DIFFER < time.time() - moment < _FRESH_SECONDS
+
+
+def require_fresh_sign_in(request: HttpRequest) -> None:
+    if not has_just_signed_in(request):
+        raise Forbidden(_SIGN_IN_AGAIN, code="sign_in_again")
+
+
+def has_given_second_factor(request: HttpRequest) -> bool:
+    """In this session, and one that has not been removed or reset since."""
+    given = [record["id"] for record in get_authentication_records(request, request.user) if record["method"] == "mfa"]
+    return bool(given and Authenticator.objects.filter(user=request.user, id__any=given).exists())
+
+
+def require_second_factor(request: HttpRequest) -> None:
+    if not has_given_second_factor(request):
+        raise Forbidden("This needs a second factor. Go to /accounts/second-factor/.", code="second_factor_required")
 
 
 def person_of(membership: Membership) -> Person:

@@ -4,14 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from uuid import UUID
 
-from django.contrib.auth.password_validation import validate_password
-from django.core.exceptions import ValidationError
-from django.core.validators import validate_email
 from django.db import transaction
 from django.db.models import QuerySet
 from guardian.shortcuts import assign_perm
 
 from hyperstruck.access import Person
+from hyperstruck.accounts import proven_account
 from hyperstruck.errors import Forbidden, NotFound, Refusal
 from hyperstruck.ids import derived_id
 from hyperstruck.models import Agent, AuditEvent, Erasure, Membership, Organization, Role, Space, User
@@ -54,6 +52,15 @@ def access_member(actor: Person, user_id: UUID) -> Membership:
     return member
 
 
+def roles_given_by(member: Membership) -> list[Role]:
+    return [role for role in Role if member.is_admin and (role != Role.OWNER or member.role == Role.OWNER)]
+
+
+def require_may_give(actor: Person, role: Role) -> None:
+    if role not in roles_given_by(actor.membership):
+        raise Forbidden("Only an owner can make an owner.")
+
+
 def checked_name(name: str, *, of: str) -> str:
     if not name.strip() or len(name) > 200 or not name.isprintable():
         raise Refusal(f"The name of {of} must be 1 to 200 printable characters.")
@@ -79,17 +86,23 @@ def create_organization(*, name: str, owner_email: str, password: str | None) ->
 
 
 def add_member(*, organization: Organization, email: str, password: str | None, role: Role) -> Membership:
-    """Someone who already has an account keeps their password."""
+    """For the operator. Someone who already has an account keeps their password, unless a copied link made it."""
     with scoped(administering(organization.id)):
-        user = User.objects.filter(email=email.lower()).first() or _create_user(email.lower(), password or "")
-        membership, is_new = Membership.objects.get_or_create(
-            organization=organization, user=user, defaults={"role": role}
-        )
-        if not is_new:
-            raise Refusal(f"{email} already belongs to {organization.name}.")
-        if role in _FIRST_GRANTS:
-            assign_perm(_FIRST_GRANTS[role], user, Space.objects.get(is_default=True))
-        AuditEvent.objects.create(organization=organization, kind="member_added", subject_id=user.id)
+        user = proven_account(email, password or "")
+        return enrol(organization, user, role, Space.objects.get(is_default=True), is_invited=False)
+
+
+def enrol(organization: Organization, user: User, role: Role, space: Space | None, *, is_invited: bool) -> Membership:
+    """A curator or a viewer starts with their role's right on `space`."""
+    membership, is_new = Membership.objects.get_or_create(organization=organization, user=user, defaults={"role": role})
+    if not is_new:
+        raise Refusal(f"{user.email} already belongs to {organization.name}.")
+    space = space if role in _FIRST_GRANTS else None
+    if space:
+        assign_perm(_FIRST_GRANTS[role], user, space)
+    kind, actor_id = ("invitation_accepted", user.id) if is_invited else ("member_added", None)
+    marks = {"actor_id": actor_id, "subject_id": user.id, "place_id": space and space.id, "detail": role}
+    AuditEvent.objects.create(organization=organization, kind=kind, **marks)
     return membership
 
 
@@ -149,15 +162,3 @@ def choose_agent(organization_name: str | None, agent_name: str | None) -> Agent
     if len(agents := agents_named(found[0].name, None)) != 1:
         raise Refusal("Name the agent with --agent.")
     return agents[0]
-
-
-def _create_user(email: str, password: str) -> User:
-    try:
-        validate_email(email)
-        validate_password(password)
-    except ValidationError as error:
-        raise Refusal(" ".join(error.messages)) from None
-    user = User(email=email)
-    user.set_password(password)
-    user.save()
-    return user

@@ -13,12 +13,12 @@ from curation.administration.kit import (
     done,
     explained,
     name_field,
+    offer,
     require_some_agent,
-    takes_a_form,
     way_back,
 )
 from curation.forms import Form
-from curation.pages import Context, page, show, show_form
+from curation.pages import Context, page, show, show_form, takes_forms
 from curation.paging import page_of
 from hyperstruck import agents, grants, keys
 from hyperstruck.access import Person, Right
@@ -38,7 +38,7 @@ class InSpace(Form):
 
     def __init__(self, data: Context | None, spaces: list[Space], space_id: UUID) -> None:
         super().__init__(data, initial={"space": space_id})
-        self.fields["space"].choices = [(each.id, each.name) for each in spaces]  # type: ignore[attr-defined]
+        offer(self, "space", [(each.id, each.name) for each in spaces])
 
 
 class AgentForm(Once, InSpace):
@@ -66,7 +66,7 @@ def agent_list(request: HttpRequest, person: Person) -> HttpResponse:
     return show(request, person, "admin/agents.html", {"page": found, "rows": rows})
 
 
-@takes_a_form
+@takes_forms
 @page
 def new_agent(request: HttpRequest, person: Person) -> HttpResponse:
     spaces = spaces_of(person)
@@ -84,7 +84,7 @@ def new_agent(request: HttpRequest, person: Person) -> HttpResponse:
     return ask(request, person, form, act, back=way_back("Agents", "agents"), **words)
 
 
-@takes_a_form
+@takes_forms
 @page
 def agent_settings(request: HttpRequest, person: Person, agent_id: UUID) -> HttpResponse:
     agent = agents.access_agent(person, agent_id)
@@ -107,7 +107,7 @@ def agent_settings(request: HttpRequest, person: Person, agent_id: UUID) -> Http
     return show_form(request, person, "admin/agent.html", SettingsForm.of(request, initial=initial), act, context)
 
 
-@takes_a_form
+@takes_forms
 @page
 def move_agent(request: HttpRequest, person: Person, agent_id: UUID) -> HttpResponse:
     agent = agents.access_agent(person, agent_id)

@@ -11,12 +11,12 @@ from curation.administration.kit import (
     done,
     explained,
     name_field,
+    offer,
     require_some_agent,
-    takes_a_form,
     way_back,
 )
 from curation.forms import Form, Listing
-from curation.pages import Context, page, show
+from curation.pages import Context, page, show, takes_forms
 from curation.paging import page_of
 from hyperstruck import keys
 from hyperstruck.access import Person
@@ -47,7 +47,7 @@ class KeyForm(Once):
     def __init__(self, data: Context | None, person: Person, agent_id: UUID | None) -> None:
         super().__init__(data, initial={"agent": agent_id})
         choices = [(str(each.id), each.name) for each in person.agents.values() if keys.may_issue(person, each.id)]
-        self.fields["agent"].choices = choices + [(_ALL, "All agents, and any made later")] * person.is_admin  # type: ignore[attr-defined]
+        offer(self, "agent", choices + [(_ALL, "All agents, and any made later")] * person.is_admin)
 
 
 def key_rows(person: Person, found: list[ApiKey]) -> list[Context]:
@@ -84,7 +84,7 @@ def key_list(request: HttpRequest, person: Person) -> HttpResponse:
     return show(request, person, "admin/keys.html", context | {"may_issue": _may_issue_any(person)})
 
 
-@takes_a_form
+@takes_forms
 @page
 def new_key(request: HttpRequest, person: Person) -> HttpResponse:
     if asked := Listing.read(request.GET)["agent"]:
@@ -105,7 +105,7 @@ def new_key(request: HttpRequest, person: Person) -> HttpResponse:
     return ask(request, person, form, act, title="Make a key", button="Make the key", back=way_back("Keys", "keys"))
 
 
-@takes_a_form
+@takes_forms
 @page
 def revoke_key(request: HttpRequest, person: Person, key_id: UUID) -> HttpResponse:
     key = keys.access_key(person, key_id)

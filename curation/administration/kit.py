@@ -1,23 +1,23 @@
 """What the administration pages share."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import wraps
 from typing import Any
 from uuid import UUID, uuid4
 
 from django import forms
 from django.contrib import messages
+from django.contrib.auth.password_validation import validate_password
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.html import format_html
-from django.views.decorators.http import require_http_methods
 
+from curation.errors import error_page
 from curation.forms import Form
 from curation.pages import Act, Context, show_form
 from hyperstruck.access import Person, Right
-from hyperstruck.errors import Forbidden
-
-takes_a_form = require_http_methods(["GET", "HEAD", "POST"])
+from hyperstruck.errors import Forbidden, Refusal
 
 
 class Once(Form):
@@ -33,6 +33,23 @@ class IdChoice(forms.TypedChoiceField):
 
 def name_field(label: str = "Name", **options: Any) -> forms.CharField:
     return forms.CharField(label=label, max_length=200, widget=forms.TextInput({"autocomplete": "off"}), **options)
+
+
+def password_field(label: str) -> forms.CharField:
+    return forms.CharField(
+        label=label,
+        strip=False,
+        max_length=1000,
+        validators=[validate_password],
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+        help_text="At least 8 characters, and not a common one.",
+    )
+
+
+def offer(form: BaseForm, name: str, choices: Iterable[tuple[object, str]]) -> None:
+    field = form.fields[name]
+    assert isinstance(field, forms.ChoiceField)
+    field.choices = list(choices)
 
 
 def explained(choices: Iterable[tuple[str, str, str]]) -> list[tuple[str, str]]:
@@ -54,6 +71,19 @@ def ask(request: HttpRequest, person: Person | None, form: BaseForm, act: Act, *
 def done(request: HttpRequest, message: str, url_name: str, *ids: UUID) -> str:
     messages.success(request, message)
     return reverse(url_name, args=ids)
+
+
+def open_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """For a page that needs no sign-in. It shows a refusal as a page."""
+
+    @wraps(view)
+    def anyone(request: HttpRequest, **ids: Any) -> HttpResponse:
+        try:
+            return view(request, **ids)
+        except Refusal as refusal:
+            return error_page(request, refusal.status, str(refusal))
+
+    return anyone
 
 
 def way_back(words: object, url_name: str, *ids: UUID) -> Context:

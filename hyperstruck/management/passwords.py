@@ -7,8 +7,8 @@ from hyperstruck.models import User
 
 
 def password_for(email: str) -> str | None:
-    """None for someone who already has an account."""
-    if User.objects.filter(email=email.lower()).exists():
+    """None for someone who already has an account, and is known to have its address."""
+    if User.objects.filter(email=email.lower(), is_email_proven=True).exists():
         return None
     if password := os.environ.get("HYPERSTRUCK_PASSWORD"):
         return password

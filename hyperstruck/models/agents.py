@@ -102,4 +102,5 @@ class AuditEvent(TenantRow):
             models.Index(fields=["subject_id", "at"], name="audit_of_subject"),
             models.Index(fields=["organization", "actor_id", "at"], name="audit_by_actor"),
             models.Index(fields=["organization", "kind", "at"], name="audit_by_kind"),
+            models.Index(fields=["place_id"], condition=models.Q(place_id__isnull=False), name="audit_of_place"),
         ]

@@ -67,6 +67,7 @@ def test_only_the_tables_that_establish_a_scope_are_unguarded(services):
         *("account_emailaddress", "account_emailconfirmation", "hyperstruck_organization", "hyperstruck_membership"),
         *("auth_group", "auth_group_permissions", "auth_permission", "django_content_type", "django_migrations"),
         *("hyperstruck_masterkey", "hyperstruck_invitation"),
+        *("mfa_authenticator", "socialaccount_socialaccount", "socialaccount_socialapp", "socialaccount_socialtoken"),
         *("guardian_groupobjectpermission", "guardian_userobjectpermission", "hyperstruck_apikey", "hyperstruck_job"),
     }
 

@@ -1,9 +1,11 @@
 """What the administration tests do and look at."""
 
 import re
+import time
 from uuid import uuid4
 
 from allauth.account.authentication import AUTHENTICATION_METHODS_SESSION_KEY
+from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
 from django.test import Client
 from lxml import html
 
@@ -11,12 +13,46 @@ from hyperstruck.models import AuditEvent, Space
 from hyperstruck.organizations import administering
 from hyperstruck.scope import scoped
 from tests.markup import form_in
+from tests.people import PASSWORD
 
 MARKUP = '<img src=x onerror="alert(1)">'
 
 
 def an_address():
     return f"{uuid4().hex}@example.com"
+
+
+def a_visitor():
+    """Wrong passwords are counted by address, and one test's must not lock out another."""
+    return Client(REMOTE_ADDR=".".join(["127", *map(str, uuid4().bytes[:3])]))
+
+
+def sign_in(email, password=PASSWORD):
+    visitor = a_visitor()
+    visitor.answer = visitor.post("/accounts/login/", {"login": email, "password": password})
+    return visitor
+
+
+def is_let_in(client):
+    return client.get("/help/").status_code == 200
+
+
+def code_from(secret, step=0):
+    """A code works once, so a second use takes the next `step`."""
+    return format_hotp_value(hotp_value(secret.replace(" ", ""), int(time.time()) // 30 + step))
+
+
+def set_up_second_factor(client):
+    secret = text_at(client.get("/accounts/second-factor/"), "secret")
+    return secret, text_at(send(client, "/accounts/second-factor/", code=code_from(secret)), "codes").split()
+
+
+def invite(admin, email, **values):
+    return text_at(admin.submit("/admin/invitations/new/", **{"email": email, "role": "curator"} | values), "link")
+
+
+def link_in_mail(message):
+    return re.search(r"http://\S+", message.body)[0]
 
 
 def send(client, url, button=None, **values):
