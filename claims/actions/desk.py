@@ -9,7 +9,9 @@ from uuid import UUID
 
 from claims.activity import note_activity
 from claims.models import Claim, Decision, Line, Support
+from claims.precedents import route_numbers_ending
 from claims.rules.states import Standing
+from documents.masking import Masker, possible_endings
 from documents.uploads import harmless
 from hyperstruck.access import Person, Right
 from hyperstruck.errors import Conflict, Forbidden, NotFound, Refusal
@@ -92,9 +94,20 @@ class Ask:
                 if earlier.request_digest != request_digest:
                     raise Refusal("This request_id was used for another request.", code="request_id_reused")
             else:
-                marks = {"kind": kind.value, "note": note, "request_digest": request_digest}
+                marks = {
+                    "kind": kind.value,
+                    "note": _without_known_numbers(note, actor.agent_id),
+                    "request_digest": request_digest,
+                }
                 decide(Desk(self, scope, marks))
             return list(made)
+
+
+def _without_known_numbers(note: str, agent_id: UUID) -> str:
+    """Someone who has just heard an account number may well write it down."""
+    if not (endings := possible_endings(note)):
+        return note
+    return Masker(route_numbers_ending(agent_id, endings, or_protected=True, or_held=True)).mask(note)
 
 
 class Desk:

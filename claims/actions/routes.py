@@ -20,7 +20,6 @@ from claims.rules.names import Mention
 from claims.rules.states import Standing
 from claims.rules.times import spoken_time
 from claims.rules.values import Value, written
-from documents.masking import Masker
 from hyperstruck import jobs
 from hyperstruck.errors import Conflict, NotFound, Refusal, TooMany
 from hyperstruck.models import AuditEvent
@@ -62,7 +61,7 @@ def confirm_route(*, ask: Ask, claim_id: UUID, heard: Route, call: CallBack) -> 
         effects = {"document": str(document_id), "called": call.contact_id, "called_at": call.at}
         settle_conflict(desk, desk.claim(own.id), both=False, effects=effects, event="route_confirmed")
 
-    note = Masker([heard.number, heard.bank_code + heard.number]).mask(f"{story} {ask.note}".strip())
+    note = f"{story} {ask.note}".strip()
     return replace(ask, note=note).once(Decision.Kind.VERDICT, ("call-back", claim_id), decide)
 
 

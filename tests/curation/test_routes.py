@@ -121,7 +121,8 @@ def test_after_too_many_mismatches_even_the_right_details_wait(agent, steward, a
 def test_could_not_verify_needs_nothing_filled_in_and_its_undo_leaves_the_confirmed_route_alone(
     agent, steward, changed
 ):
-    reply = steward.submit(page_of(steward, NEW), "Could not verify")
+    reply = steward.submit(page_of(steward, NEW), "Could not verify", note="The mail said 90218765")
+    assert "The mail said Ends 8765" in steward.read("/queue/decided/")
     assert (agent.line("payment route")["state"], may_pay(agent, OLD)) == ("settled", True)
     steward.submit(reply.url, "Undo u")
     assert (agent.line("payment route")["state"], may_pay(agent, OLD)) == ("conflicting", True)
