@@ -37,9 +37,9 @@ def harvest_run(*, scope: Scope, job: Job, payload: bytes) -> None:
     if scanned.final_output and entities_named(scope, scanned.final_output):
         _record(scope, gate, conclusions_of(scanned, scope=scope, delivered_by=actor_label), run_id, UUID(actor_id))
     ((used_claims_well,),) = fetch(
-        "UPDATE claims_run SET label = %s, claim_count = %s, claim_ids = %s::uuid[], dropped = %s::jsonb WHERE id = %s "
+        "UPDATE claims_run SET label = %s, claim_count = %s, dropped = %s::jsonb WHERE id = %s "
         "RETURNING used_claims_well",
-        [observed.run_label, count_in_use(claims), [claim.id for claim in claims], as_json(scanned.dropped), run_id],
+        [observed.run_label, count_in_use(claims), as_json(scanned.dropped), run_id],
     )
     is_success = episode.outcome.is_success and used_claims_well is not False
     _note_what_it_worked_with(scope, job, run_id, episode, claims, is_success=is_success)

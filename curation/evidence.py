@@ -10,7 +10,7 @@ from claims.rules.evidence import Sighting, behind, last_sighting
 from claims.rules.states import Standing
 from documents.citation import unit_id
 from documents.masking import without_codes
-from documents.quotes import units_by_id
+from documents.quotes import WITHDRAWN, units_by_id
 from hyperstruck.purposes import Purpose
 from hyperstruck.scope import Scope
 
@@ -61,7 +61,11 @@ def badge_of(claim: Claim) -> str:
 
 def _evidence(claim: Claim, seen: Sighting, words: dict[int, str]) -> Evidence:
     own, start, end = words.get(0), seen.citation.start, seen.citation.end
-    parts = (_short(own[:start]), _short(own[start:end]), _short(own[end or len(own) :])) if own else None
+    parts = (
+        (_short(own[:start]), _short(own[start:end]), _short(own[end or len(own) :]))
+        if own and own != WITHDRAWN
+        else None
+    )
     before, after = ([_short(text) for at, text in words.items() if at * side > 0] for side in (-1, 1))
     return Evidence(claim, seen, before, parts, after)
 

@@ -9,12 +9,13 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from claims.models import Claim, Offer, Run
+from claims.models import Claim, Offer, Run, Support
 from claims.recall.explain import explain
 from claims.recall.reveal import with_masks
 from claims.rules.states import Standing
 from claims.run_status import status_of
 from claims.runs import retry_run, run_id_of
+from claims.waiting import MOST_COUNTED
 from curation.forms import Form, Listing
 from curation.pages import Context, choose_agent, page, see_other, show
 from curation.paging import page_of
@@ -69,7 +70,7 @@ def run_list(request: HttpRequest, person: Person) -> HttpResponse:
             failed = Job.objects.filter(agent_id=agent.id, state__in=Job.UNSUCCESSFUL)
             runs = runs.filter(job__any=list(failed.order_by("-accepted_at").values_list("id", flat=True)[:1000]))
         with scoped(person.viewing(agent.id)):
-            context["page"] = page_of(request, runs.defer("claim_ids").order_by("-reported_at", "-id"))
+            context["page"] = page_of(request, runs.order_by("-reported_at", "-id"))
     return show(request, person, "runs/list.html", context | {"q": query["q"], "failed": query["failed"]})
 
 
@@ -82,7 +83,8 @@ def run(request: HttpRequest, person: Person, agent_id: UUID, run_id: UUID) -> H
         offers = list(Offer.objects.filter(run_id=run_id).order_by("at").values_list("claim_ids", "at")[:100])
         if not own and not offers:
             raise NotFound("There is no such run.")
-        offered, taught = list(dict.fromkeys(i for ids, _ in offers for i in ids)), (own and own.claim_ids) or []
+        offered = list(dict.fromkeys(each for ids, _ in offers for each in ids))
+        taught = _taught_by(run_id, Listing.read(request.GET)["page"] or 1)
         shown = [page_of(request, ids, _LISTED) for ids in (offered, taught)]
         context: Context = {
             "agent": person.agents[agent_id],
@@ -123,6 +125,12 @@ def preview(request: HttpRequest, person: Person) -> HttpResponse:
             [(item, each, _WHY[why]) for item, each, why in rows] for rows in (found.told, found.left_out)
         )
     return show(request, person, "runs/preview.html", context | {"form": form}, 422 if form.errors else 200)
+
+
+def _taught_by(run_id: UUID, page_number: int) -> list[UUID]:
+    """As far as the count and the page need."""
+    supports = Support.objects.filter(run_id=run_id).values_list("claim_id", flat=True)
+    return list(dict.fromkeys(supports[: MOST_COUNTED + 2 * page_number * _LISTED]))
 
 
 def _claims(ids: Sequence[UUID]) -> Sequence[Claim]:

@@ -77,11 +77,7 @@ def blank_runs(scope: Scope, plan: Plan, part: Part) -> None:
     insert(distills_of(part.agent_id, part.documents), update=("items",))
     Run.objects.filter(id__any=_submitted(part.documents)).update(label="")
     closed = {"observed_at": plan.at, "reinforced_at": plan.at, **scope.owner}
-    blanked = (
-        ("end_user", "label", "job_id", "items", "dropped", "claim_ids", "reported_at", *closed)
-        if plan.end_user
-        else ()
-    )
+    blanked = ("end_user", "label", "job_id", "items", "dropped", "reported_at", *closed) if plan.end_user else ()
     insert([Run(id=each, **closed) for each in part.runs], update=tuple(dict.fromkeys(blanked)))
 
 

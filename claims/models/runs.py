@@ -21,7 +21,6 @@ class Run(AgentRow):
     declined_at = models.DateTimeField(null=True)
     used_claims_well = models.BooleanField(null=True)
     claim_count = models.IntegerField(null=True)
-    claim_ids = ArrayField(models.UUIDField(), null=True)  # all that it taught, held ones too
     held_count = models.IntegerField(null=True)  # for the operator: no reply to a key may show it
     retired_count = models.IntegerField(null=True)
     items = models.JSONField(null=True)  # of a distill: what became of each item, whose upload is a run of its own

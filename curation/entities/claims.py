@@ -78,7 +78,7 @@ def evidence(request: HttpRequest, person: Person, agent_id: UUID, claim_id: UUI
         claim, is_curating = access_claim_by_id(claim_id), scope.purpose == Purpose.CURATE
         if claim.is_personal and not is_curating:
             raise NotFound("There is no such claim.")
-        supports = Support.objects.filter(claim=claim, is_void=False).select_related("run").defer("run__claim_ids")
+        supports = Support.objects.filter(claim=claim, is_void=False).select_related("run")
         latest = list(supports.order_by("-said_at")[: _MOST_LISTED + 1])
         context = _about(scope, claim) | {
             "supports": latest[:_MOST_LISTED],
