@@ -54,6 +54,8 @@ def key_name(kind: str, owner_id: UUID) -> str:
 
 def make_key(name: str) -> Key:
     """Returns the stored key, which is an earlier one if a rolled-back attempt left it there."""
+    # Under the wrong master key, or where the store should be mounted, it would be lost once that is put right.
+    require_master_key(require_label())
     wrapped = master_key().seal(os.urandom(32), name=name)
     storages["keys"].save(name, ContentFile(wrapped))
     return fetch_key(name)

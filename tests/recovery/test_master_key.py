@@ -94,8 +94,9 @@ def test_a_wrong_or_missing_master_key_or_key_store_is_a_refusal_and_never_a_wit
         cause_it()
         with pytest.raises(CannotStart, match=cause):
             prepare_database()
-        answer = agent.post(f"{agent.path}/documents/citations:resolve", {"citation": citation})
-        assert (answer.status_code, cause in answer.json()["detail"]) == (503, True)
+        read = agent.post(f"{agent.path}/documents/citations:resolve", {"citation": citation})
+        for answer in (read, agent.put("more", "Words.")):
+            assert (answer.status_code, cause in answer.json()["detail"]) == (503, True)
         for _ in range(5):
             agent.wake()
         assert (agent.status("r")["state"], cause in agent.status("r")["reason"]) == ("queued", True)
