@@ -2,7 +2,7 @@ import gc
 from typing import Any
 from uuid import UUID
 
-from celery.signals import beat_init, task_postrun, worker_init
+from celery.signals import beat_init, task_postrun, worker_init, worker_ready
 from django.db import connection
 
 from hyperstruck import health, tidying, turns
@@ -33,6 +33,7 @@ def return_connection(**_: Any) -> None:
 
 
 @beat_init.connect
+@worker_ready.connect
 def sweep_at_once(**_: Any) -> None:
     sweep.delay()
 

@@ -8,7 +8,7 @@ from uuid import UUID
 import orjson
 from cryptography.exceptions import InvalidTag
 
-from claims.recovery.inventory import blob_store, by_document
+from claims.recovery.inventory import STORED, UNREAD, blob_store, by_document
 from claims.recovery.sample import Sample
 from documents import blobs
 from hyperstruck import vault
@@ -29,9 +29,9 @@ SELECT document_id, texts, COALESCE(versions, '[]') FROM (
 
 
 def keys(sample: Sample) -> Iterator[str]:
-    documents = sample.rows("SELECT DISTINCT document_id FROM documents_text own WHERE {ours}")
+    documents = sample.rows(STORED)
     needed = {blobs.key_name(each) for (each,) in documents}
-    spooled = sample.rows("SELECT id FROM hyperstruck_spool own WHERE {ours}")
+    spooled = sample.rows(UNREAD)
     needed |= {vault.key_name("jobs", each) for (each,) in spooled}
     others = () if sample.organization_id else (n for n in key_store().names() if not n.startswith((ERASURES, LABEL)))
     master = vault.master_key()

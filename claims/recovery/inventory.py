@@ -10,13 +10,22 @@ from django.core.files.storage import storages
 from documents import blobs
 from hyperstruck.storage import Store
 
+# Both leave out what an erasure is in the middle of, since its keys go before its rows.
+STORED = """
+SELECT id FROM documents_document own WHERE {ours} AND NOT is_withdrawn
+AND id IN (SELECT document_id FROM documents_text)
+"""
+UNREAD = """
+SELECT id FROM hyperstruck_spool own JOIN hyperstruck_job USING (id) WHERE {ours} AND state <> 'refused'
+"""
+
 
 def blob_store() -> Store:
     return storages["default"]  # type: ignore[return-value]
 
 
 def stored_documents(admin: Any) -> set[UUID]:
-    return {each for (each,) in admin.connection.execute("SELECT DISTINCT document_id FROM documents_text")}
+    return {each for (each,) in admin.connection.execute(STORED.format(ours="true"))}
 
 
 def by_document(names: Iterable[str]) -> dict[UUID, set[str]]:

@@ -7,7 +7,8 @@ from uuid import UUID
 
 from cryptography.exceptions import InvalidTag
 
-from claims.recovery.inventory import blob_store, stored_documents
+from claims.erasure.record import reapply_erasures
+from claims.recovery.inventory import UNREAD, blob_store, by_document, stored_documents
 from documents import blobs
 from hyperstruck import vault
 from hyperstruck.backups import dump
@@ -33,6 +34,7 @@ OR EXISTS (SELECT FROM jsonb_array_elements(items) item WHERE (item ->> 'job')::
 class Restored:
     erasures: int
     lost_jobs: int
+    later_documents: int  # whose blobs are still in the store
     keys_copied_at: datetime | None  # if the key store was lost, and with it any later erasure
 
 
@@ -56,9 +58,10 @@ def restore(backup: Backup, copy: Store, *, replace: bool) -> Restored:
         list(in_parallel(lambda blob: _put_back(*blob, documents), backup.blobs()))
         lost = _give_up_lost_jobs(admin)
         say("Erasing again what has been erased since...")
-        erasures = 0
+        erasures = reapply_erasures()
+        strays = by_document(blob_store().names()).keys() - stored_documents(admin)
         write_label(key_store(), label, is_restoring=False, copied_at=None)
-    return Restored(erasures, lost, label.copied_at)
+    return Restored(erasures, lost, len(strays), label.copied_at)
 
 
 def _label_for(backup: Backup, copy: Store) -> Label:
@@ -120,7 +123,7 @@ def _put_back(name: str, sealed: bytes, documents: set[UUID]) -> None:
 def _give_up_lost_jobs(admin: Any) -> int:
     """Those that ended after the backup was taken, and so had their keys destroyed."""
     execute, kept = admin.connection.execute, set(key_store().names("jobs/"))
-    lost = [each for (each,) in execute("SELECT id FROM hyperstruck_spool") if vault.key_name("jobs", each) not in kept]
+    lost = [each for (each,) in execute(UNREAD.format(ours="true")) if vault.key_name("jobs", each) not in kept]
     with admin.connection.transaction():
         execute("DELETE FROM hyperstruck_spool WHERE id = ANY(%s)", [lost])
         execute(_FORGET_RUNS, {"jobs": lost})

@@ -51,7 +51,7 @@ _JOBS = {
         SELECT id FROM hyperstruck_job own WHERE {ours} AND state IN ('queued', 'running') AND due_at IS NULL""",
     "The unscanned input of job {} has outlived it.": """
         SELECT id FROM hyperstruck_spool own WHERE {ours} AND NOT EXISTS (
-            SELECT FROM hyperstruck_job WHERE id = own.id AND state IN ('queued', 'running', 'failed'))""",
+            SELECT FROM hyperstruck_job WHERE id = own.id AND (due_at IS NOT NULL OR state = 'failed'))""",
     "Run {} names a job that is missing.": """
         SELECT id FROM claims_run own WHERE {ours} AND job_id IS NOT NULL
         AND NOT EXISTS (SELECT FROM hyperstruck_job WHERE id = own.job_id)""",

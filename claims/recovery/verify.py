@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
-from claims.recovery import file_checks, line_checks, row_checks
+from claims.recovery import erasures, file_checks, line_checks, row_checks
 from claims.recovery.sample import Sample
 from hyperstruck.launcher.admin import require_every_row
 
@@ -18,6 +18,7 @@ _CHECKS: dict[str, Check] = {
     "edges of the reverse index": row_checks.reverse_index,
     "lines": line_checks.lines,
     "jobs": row_checks.jobs,
+    "erasures": erasures.check,
 }
 
 

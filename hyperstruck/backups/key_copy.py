@@ -12,6 +12,8 @@ from hyperstruck.errors import Refusal
 from hyperstruck.key_store import ERASURES, LABEL, Label, key_store, read_label, require_label, write_label
 from hyperstruck.storage import Store, in_parallel, read, read_if_there
 
+_NEVER_DESTROYED = "accounts/"
+
 
 @dataclass(frozen=True)
 class Copied:
@@ -50,6 +52,7 @@ def update_copy(copy: Store, *, needed: Callable[[], set[str]]) -> Copied:
     list(in_parallel(lambda name: _put(copy, name, read(key_store(), name)), erasures))
     there = {name for name, is_sound in outcomes.items() if is_sound is not None}
     lost = (needed_before - there) and (needed_before - there) & needed()  # and not erased meanwhile
+    lost |= set(copy.names(_NEVER_DESTROYED)) - there
     list(in_parallel(copy.delete, set(copy.names()) - there - erasures - lost - {LABEL}))
     write_label(copy, label, copied_at=began)
     sound = {name for name in there if outcomes[name]}

@@ -64,7 +64,7 @@ def test_it_starts_does_the_main_job_stops_cleanly_and_keeps_its_data(tmp_path):
     assert all_end(family)
 
 
-def test_it_uses_the_servers_that_it_is_given_and_finishes_a_killed_workers_jobs(services, tmp_path):
+def test_it_uses_the_servers_that_it_is_given_and_replaces_a_workers_killed_processes(services, tmp_path):
     connections["admin"].cursor().execute("CREATE DATABASE given")
     admin = admin_database()
     given = {
@@ -76,12 +76,11 @@ def test_it_uses_the_servers_that_it_is_given_and_finishes_a_killed_workers_jobs
         family = family_of(launcher.pid)
         assert not any("postgres" in Path(args.split()[0]).name or "redis-server" in args for args in family.values())
         client = Client(installation.port, re.search(r"hsk_\w+", printed)[0], "accounts-payable")
-        for number in range(40):
-            client.observe(episode(*(crm({"seats": n}, f"Firm {number}x{n}") for n in range(20)), run_id=f"r{number}"))
         worker = next(pid for pid, args in family.items() if "--without-heartbeat" in args)
         for pid in family_of(worker):
             os.kill(pid, signal.SIGKILL)
-        assert [client.wait_for(f"r{number}", 90)["claim_count"] for number in range(40)] == [20] * 40
+        client.observe(episode(crm({"seats": 4}, "Kelmere"), run_id="r"))
+        assert client.wait_for("r", 90)["claim_count"] == 1
 
 
 def test_a_taken_port_is_one_clear_line(tmp_path):

@@ -2,10 +2,12 @@
 
 import json
 import shutil
+from uuid import uuid4
 
 import pytest
 from django.db import connections
 
+from hyperstruck import vault
 from hyperstruck.errors import CannotStart, Refusal
 from hyperstruck.launcher.database import prepare_database
 from tests.people import ok
@@ -137,9 +139,10 @@ def test_a_backup_that_cannot_be_trusted_changes_nothing(machine, monkeypatch):
 
 def test_the_copy_of_the_keys_is_never_harmed_by_a_mistake_or_by_damage(machine, tmp_path):
     machine.set_up()
+    vault.make_key(second_factor := vault.key_name("accounts", uuid4()))
     machine.back_up("--keys-only")
     copy = machine.backups / "keys"
-    copied = {each: each.read_bytes() for each in copy.glob("documents/*/*")}
+    copied = {each: each.read_bytes() for each in copy.glob("*/*/*")}
     (tmp_path / "papers").mkdir()
     (tmp_path / "papers" / "will.txt").touch()
     shutil.copytree(machine.keys, tmp_path / "in use")
@@ -149,9 +152,10 @@ def test_the_copy_of_the_keys_is_never_harmed_by_a_mistake_or_by_damage(machine,
 
     lost, damaged = machine.keys.glob("documents/*/*")
     lost.unlink()
+    vault.destroy_key(second_factor)
     damaged.write_bytes(b"rot")
     shutil.rmtree(machine.blobs)
-    with pytest.raises(Refusal, match="2 documents have no blobs; 2 keys are missing or damaged"):
+    with pytest.raises(Refusal, match="2 documents have no blobs; 3 keys are missing or damaged"):
         machine.back_up()
 
     shutil.rmtree(machine.keys)
@@ -159,7 +163,7 @@ def test_the_copy_of_the_keys_is_never_harmed_by_a_mistake_or_by_damage(machine,
     prepare_database()
     with pytest.raises(Refusal, match="keys of another installation"):
         machine.back_up()
-    assert {each: each.read_bytes() for each in copy.glob("documents/*/*")} == copied
+    assert {each: each.read_bytes() for each in copy.glob("*/*/*")} == copied
 
 
 def test_an_upgrade_backs_up_first_and_older_code_refuses_the_database_until_that_is_restored(machine, settings):

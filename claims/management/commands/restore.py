@@ -34,6 +34,8 @@ class Command(BaseCommand):
                     )
                 if restored.lost_jobs:
                     write(f"{restored.lost_jobs:,} jobs were waiting then, and their input has gone. Send it again.")
+                if count := restored.later_documents:
+                    write(f"The blobs of {count:,} later documents are still stored. `hyperstruck tidy` removes them.")
                 write("People, passwords and API keys are as they were then. Revoke again what was revoked since.")
                 with at_work():
                     show_verification(write)

@@ -16,7 +16,11 @@ class Command(BaseCommand):
         parser.add_argument("--demo", action="store_true", help="add an organization with invented runs")
 
     def handle(self, *, port: int, demo: bool, **_: Any) -> None:
-        up(port=port, prepare=_add_demo if demo else _first_step)
+        def prepare() -> str:
+            call_command("reapply")
+            return _add_demo() if demo else _first_step()
+
+        up(port=port, prepare=prepare)
 
 
 def _add_demo() -> str:
