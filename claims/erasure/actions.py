@@ -73,7 +73,7 @@ class Request:
             return dry
 
     def carry_out(self, *, previewed: str | None = None) -> Erasure:
-        """`previewed` is the fingerprint of the dry run that a person saw. A repeat returns the first receipt."""
+        """A repeat returns the first receipt."""
         scope = self.eraser.scope
         steps.finish_earlier(scope)
         with steps.alone_with(scope.agent_ids, waits_for_jobs=self.kind in (Kind.AGENT, Kind.ORGANIZATION)):
@@ -83,8 +83,7 @@ class Request:
                 if earlier := self.earlier():
                     return earlier
                 raise
-            if previewed not in (None, dry.fingerprint):
-                raise Conflict("What would be erased has changed since the preview.", code="scope_changed")
+            dry.require_as(previewed)
             steps.begin(dry.plan, dry.tally)
             try:
                 steps.finish(scope.organization_id, dry.plan.id)

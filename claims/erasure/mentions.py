@@ -57,4 +57,4 @@ def mentions_of(entity: Entity, family: Collection[UUID], terms: Collection[Term
 
 def _pattern(term: Term) -> str:
     """Only letters and digits go into it, so it means the same to PostgreSQL and to Python."""
-    return r"[\s_.,&'-]*".join(_WORD.findall(normal_form(without_legal_suffix(term.text))))
+    return "[^a-zA-Z0-9]*".join(_WORD.findall(normal_form(without_legal_suffix(term.text))))

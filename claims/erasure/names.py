@@ -8,6 +8,7 @@ from uuid import UUID
 
 from claims.book import subject_key_of
 from claims.erasure.reach import STAND_IN, Reach, Row, with_merged
+from claims.erasure.tables import require_gone
 from claims.models import Attribute, Claim, Decision, Duplicate, Entity, Line, Proposal, Resemblance, Support, Term
 from claims.rules.guards import starting_guard
 from claims.rules.names import later_word_keys, name_key, normal_form, without_legal_suffix
@@ -74,7 +75,9 @@ def prune_attributes(scope: Scope, reach: Reach) -> int:
         left = [name for name in attribute.homes if name not in gone] or [attribute.name]
         Attribute.objects.filter(id=attribute.id).update(homes=left)
     _delete_decisions_on(list(gone.values()))
-    return delete(Attribute, id=list(gone.values()))
+    delete(Attribute, id=list(gone.values()))
+    require_gone(Attribute.objects.filter(id__any=gone.values()).count())
+    return len(gone)
 
 
 def _forget_sources(reach: Reach, sources: set[str]) -> None:

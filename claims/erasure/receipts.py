@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -10,6 +11,8 @@ from claims.erasure.actions import Eraser
 from claims.erasure.plans import Kind, Tally
 from claims.erasure.steps import erasing
 from claims.erasure.subjects import DryRun
+from claims.models import Entity
+from documents.models import Document
 from hyperstruck.access import Person, Right
 from hyperstruck.errors import NotFound
 from hyperstruck.models import Erasure
@@ -84,9 +87,21 @@ def access_receipt_by_id(eraser: Eraser, receipt_id: UUID, *, of_all_agents: boo
     return Receipt.of(erasure)
 
 
+def reader_of(person: Person) -> Eraser:
+    """Also of one who may erase nothing, for whom every receipt but their own is missing."""
+    return Eraser(person.user.id, person.organization_id, person.agents_with(Right.ERASE))
+
+
 def access_receipt_as(person: Person, receipt_id: UUID) -> Receipt:
-    eraser = Eraser(person.user.id, person.membership.organization_id, person.agents_with(Right.ERASE))
-    return access_receipt_by_id(eraser, receipt_id, of_all_agents=person.is_admin)
+    return access_receipt_by_id(reader_of(person), receipt_id, of_all_agents=person.is_admin)
+
+
+def left_standing(eraser: Eraser, receipt: Receipt) -> dict[str, Any]:
+    """Those of the documents and entities that it did not reach which are still there to erase."""
+    with scoped(eraser.scope):
+        documents = Document.objects.filter(id__any=receipt.tally.documents, is_withdrawn=False)
+        linked = Entity.objects.filter(id__any=receipt.tally.linked)
+        return {"documents": sorted(documents, key=lambda each: not each.job_id), "linked": list(linked)}
 
 
 def receipt_of_deleted_organization(user_id: UUID, receipt_id: UUID) -> Receipt | None:

@@ -31,10 +31,12 @@ def expire(*, eraser: Eraser, days: int) -> Request:
     return Request(eraser, Kind.RETENTION, eraser.scope.agent_id, lambda agent_id: _expired(agent_id, before))
 
 
-def set_retention(*, eraser: Eraser, days: int | None) -> None:
+def set_retention(*, eraser: Eraser, days: int | None, previewed: str | None = None) -> None:
     """None turns it off. The next sweep applies it, also to what is already stored."""
     if days is not None:
-        expire(eraser=eraser, days=days)
+        asked = expire(eraser=eraser, days=days)
+        if previewed is not None:
+            asked.preview().require_as(previewed)
     with scoped(eraser.scope) as scope:
         if Agent.objects.filter(id=scope.agent_id).exclude(retention_days=days).update(retention_days=days):
             event = {"kind": "retention_set" if days else "retention_ended", "subject_id": scope.agent_id}

@@ -91,6 +91,7 @@ def _verify(reach: Reach) -> None:
         (Document, "id", reach.documents),
         (Text, "id", reach.texts),
         (Passage, "document", reach.documents),
+        (Support, "id", [each.id for each in reach.supports]),
         (Support, "document", reach.documents),
         (SupportEdge, "text", reach.texts),
     ):
@@ -114,6 +115,7 @@ def _delete_agent(part: Part) -> Counter[str]:
     ApiKey.objects.filter(agent_id=part.agent_id).delete()
     _revoke_grants(Agent, [part.agent_id])
     delete(Agent, id=[part.agent_id])
+    require_gone(Agent.objects.filter(id=part.agent_id).count())  # its keys and rows cannot outlast it
     return counts
 
 
@@ -128,6 +130,7 @@ def _empty_organization(plan: Plan) -> Counter[str]:
     # Whoever deleted it keeps their account, to read the receipt with.
     leavers = list(User.objects.filter(id__any=members - {plan.actor_id}, membership=None).values_list("id", flat=True))
     User.objects.filter(id__any=leavers).delete()
+    require_gone(User.objects.filter(id__any=leavers).count())
     return Counter(rows=rows, accounts=len(leavers))
 
 

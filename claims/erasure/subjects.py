@@ -17,6 +17,7 @@ from claims.rules.guards import families_of, starting_guard
 from claims.rules.states import Guard, Standing
 from documents.models import TOOL_RESULT, Document, Text, Version
 from documents.withdrawal import fingerprint_of_key, withdrawn_mark
+from hyperstruck.errors import Conflict
 from hyperstruck.ids import derived_id, digest
 from hyperstruck.scope import Scope, scoped
 
@@ -34,6 +35,11 @@ class DryRun:
         """Changes with what would go. One more word for a claim that goes anyway changes nothing."""
         counts = [self.tally.of(name) for name in ("agents", "documents", "claims", "entities")]
         return digest(self.plan.subject_id, sorted(self.going), counts, self.tally.versions)[:32]
+
+    def require_as(self, previewed: str | None) -> None:
+        """`previewed` is the fingerprint of the dry run that a person saw."""
+        if previewed not in (None, self.fingerprint):
+            raise Conflict("What would be erased has changed since your preview.", code="scope_changed")
 
     def add(self, counts: Counter[str]) -> None:
         self.tally.counts = dict(Counter(self.tally.counts) + counts)

@@ -4,11 +4,12 @@ from collections.abc import Collection
 from datetime import datetime
 from uuid import UUID
 
+from django.core.files.storage import storages
 from django.db.models import Min
 
 from claims.erasure.plans import Part, Plan
 from claims.erasure.reach import Reach
-from claims.erasure.tables import scanning
+from claims.erasure.tables import require_gone, scanning
 from claims.erasure.tombstones import CANCELLED
 from claims.models import Offer, Run
 from documents.citation import document_id
@@ -48,8 +49,10 @@ def cancel(jobs: Collection[Job], now: datetime) -> None:
     # They stay due, so that a worker comes by for a spooled body that is skipped here.
     unread = Job.objects.filter(id__any=ids, state__in=_UNREAD)
     unread.update(state=Job.State.REFUSED, reason=CANCELLED, finished_at=now, due_at=now)
-    for job in jobs:
-        vault.destroy_key(vault.key_name("jobs", job.id))
+    for name in (vault.key_name("jobs", job.id) for job in jobs):
+        vault.destroy_key(name)
+        if storages["keys"].exists(name):
+            raise OSError("The key store kept a key that it was told to destroy.")
     fetch(_UNSPOOL, [ids])
 
 
@@ -90,6 +93,7 @@ def forget_offers(scope: Scope, reach: Reach) -> int:
         offer.entity_ids = [each for each in offer.entity_ids if each not in gone]
     delete(Offer, id=[offer.id for offer in offers])
     insert([offer for offer in offers if offer.claim_ids or offer.entity_ids])
+    require_gone(len(fetch(_OFFERS, [scope.agent_id, list(gone)])) if offers else 0)
     return len(offers)
 
 

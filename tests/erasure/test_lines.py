@@ -1,7 +1,10 @@
 """What a withdrawal does to the lines that its claims stood on."""
 
+from django.urls import reverse
+
 from tests.erasure.asking import withdraw, withdraw_source
 from tests.erasure.search import marker
+from tests.markup import form_in
 from tests.people import code, ok, value_of
 from tests.steps import ASHGROVE, crm, erp, wms
 
@@ -115,6 +118,10 @@ def test_no_withdrawal_ends_an_unconfirmed_route_though_its_details_go(agent, ad
     (route,) = waiting(admin, "payment route")
     assert route["id"] != stand_in["id"] and not agent.check("payment route", NEW)
     withdraw(agent, "again")
+    page = admin.get(reverse("check_route", args=[agent.id, waiting(admin, "payment route")[0]["id"]]))
+    action, values = form_in(page, "Could not verify")
+    assert admin.client.post(action or page.request["PATH_INFO"], values).status_code == 303
+    assert "Not confirmed" not in agent.told(ASHGROVE)
     withdraw(agent, "profile")
     assert admin.entities() == [] and "claims_claim" not in search("Ends 8765")
 

@@ -1,11 +1,8 @@
 """Erasing a source, an end user, an agent and an organization."""
 
-from dataclasses import replace
 from uuid import uuid4
 
-from claims.erasure.actions import delete_organization
 from claims.erasure.tables import models_with
-from hyperstruck.access import person_of
 from hyperstruck.boundaries import tenant_models
 from hyperstruck.keys import SCOPES
 from hyperstruck.models import Organization, Role, User
@@ -14,6 +11,7 @@ from hyperstruck.scope import end_user_key
 from tests.curation import scenes
 from tests.erasure.asking import counts, delete_agent, erase_end_user, withdraw, withdraw_source
 from tests.erasure.search import as_superuser, marker
+from tests.markup import form_in, text_of
 from tests.people import PASSWORD, AgentKey, Member, code, new_organization, ok
 from tests.steps import ASHGROVE, crm, erp, source, web
 
@@ -133,10 +131,13 @@ def test_a_deleted_organization_leaves_only_its_receipts(org, agent, curator, ad
     add_member(organization=elsewhere, email=admin.user.email, password=PASSWORD, role=Role.VIEWER)
     stored = search.files("blobs"), search.files("keys/documents"), search.files("keys/jobs")
     fill(agent, curator, word)
-    delete_organization(person=replace(person_of(owner.membership), has_just_signed_in=True)).carry_out()
+    action, values = form_in(owner.get("/erasure/organization/"), "Delete")
+    done = owner.client.post(action, values | {"name": org.name}, follow=True)
 
     assert rows_where("organization_id", org.id) == {"hyperstruck_erasure"} and search(word, org.name) == set()
     assert stored == (search.files("blobs"), search.files("keys/documents"), search.files("keys/jobs"))
     assert not Organization.objects.filter(id=org.id).exists()
     people = {owner.user.id, admin.user.id, curator.user.id}
     assert set(User.objects.filter(id__in=people).values_list("id", flat=True)) == people - {curator.user.id}
+    assert done.status_code == 200 and "Key destroyed" in text_of(done) and org.name not in done.text
+    assert admin.get(done.redirect_chain[-1][0]).status_code == 404
