@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from claims.recall.citations import shown_units
-from claims.recall.gists import Gist, gists_of, without_bank_codes
+from claims.recall.gists import Gist, gists_of, masked_labels, without_bank_codes
 from claims.supports import RECORD_KIND
 from documents.citation import unit_id
 from documents.models import Document
@@ -81,7 +81,9 @@ def stems_of(scope: Scope, document: Document, *, skip: int, limit: int) -> list
     gists |= gists_of(scope, {gist.claim.replaced_by for gist in gists.values() if gist.claim.replaced_by})
     words = without_bank_codes(words, gists.values())
     params = {"agent": document.agent_id, "since": document.created_at, "claims": list(gists)}
-    told = {claim: Told(*runs) for claim, *runs in fetch(_TOLD, params)}
+    offered = fetch(_TOLD, params)
+    shown = masked_labels(scope, (name for *_, names in offered for name in names))
+    told = {claim: Told(count, last, [shown[name] for name in names]) for claim, count, last, names in offered}
 
     def branch(gist: Gist, *, goes_on: bool = True) -> Branch:
         successor = gists.get(gist.claim.replaced_by) if goes_on and gist.claim.replaced_by else None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
+from itertools import chain
 from urllib.parse import urlencode
 from uuid import UUID
 
@@ -42,7 +43,13 @@ class Entry:
     document: Document
     name: str
     doc_id: str
+    file_name: str
     stage: Stage
+
+    def matches(self, search: str) -> bool:
+        """By what may be shown, or a search would tell digit by digit what a mask hides."""
+        names = f"{self.name} {self.doc_id} {self.file_name}".casefold()
+        return "•" not in names or all(word in names for word in search.casefold().split())
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,11 +102,11 @@ def legible(words: str) -> str:
 
 
 def entries_for(scope: Scope, documents: Sequence[Document]) -> list[Entry]:
-    names = [each.title or each.file_name or each.doc_id for each in documents]
-    shown = masked_labels(scope, [*names, *(each.doc_id for each in documents)])
+    names = [(each.title or each.file_name or each.doc_id, each.doc_id, each.file_name) for each in documents]
+    shown = {name: legible(masked) for name, masked in masked_labels(scope, chain(*names)).items()}
     return [
-        Entry(document, legible(shown[name]), legible(shown[document.doc_id]), stage)
-        for document, name, stage in zip(documents, names, stages_of(documents), strict=True)
+        Entry(document, shown[name], shown[doc_id], shown[file_name], stage)
+        for document, (name, doc_id, file_name), stage in zip(documents, names, stages_of(documents), strict=True)
     ]
 
 

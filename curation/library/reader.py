@@ -36,9 +36,7 @@ def document_list(request: HttpRequest, person: Person) -> HttpResponse:
         with scoped(person.viewing(agent.id)) as scope:
             found = page_of(request, shelf.newest_uploads(scope, search))
             entries = entries_for(scope, found.rows)
-        # Or a search would tell, digit by digit, what a mask hides.
-        hidden = [e for e in entries if search and "•" in e.name + e.doc_id and search.lower() not in e.name.lower()]
-        context |= {"page": found, "entries": [each for each in entries if each not in hidden], "q": search}
+        context |= {"page": found, "entries": [each for each in entries if each.matches(search)], "q": search}
         context |= {"may_upload": may_upload(person, agent.id)}
     return show(request, person, "documents/list.html", context)
 

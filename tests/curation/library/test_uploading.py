@@ -88,6 +88,7 @@ def test_nothing_is_preselected_and_each_bad_answer_is_named(agent, curator):
         ("unknown", profile("Gate: 4"), "unknown", True),
         ("own", INVOICE, "document_store", True),
     ],
+    ids=["ours", "web", "unknown", "an invoice called ours"],
 )
 def test_who_wrote_it_sets_the_channel_and_undoes_no_detection(agent, curator, writer, content, channel, is_held):
     send(curator, agent, file("a.txt", content), writer=writer, written_on="2026-10-04")
