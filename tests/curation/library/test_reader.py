@@ -170,8 +170,10 @@ def test_the_list_is_newest_first_and_each_empty_state_has_its_own_words(agent, 
     assert "No document is named like “%”" in text_of(curator.get("/documents/", q="%"))
 
 
-def test_a_withdrawn_document_says_so_to_a_curator_and_is_gone_from_the_list(agent, curator, viewer):
+def test_a_withdrawn_document_says_so_to_a_curator_and_is_gone_from_the_list(agent, admin, curator, viewer):
     document = agent.upload("notes", DAY)
+    assert admin.get(link_in(admin.get(url_of(agent, document)), "Withdraw")).status_code == 200
+    assert "Withdraw" not in text_of(curator.get(url_of(agent, document)))
     ok(agent.client.delete(f"{agent.path}/documents/notes"))
     page = curator.get(url_of(agent, document))
     assert (page.status_code, found(page, "//*[contains(@class, 'badge')]")) == (410, ["Withdrawn"])
