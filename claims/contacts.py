@@ -36,8 +36,11 @@ def contacts_before(route: Claim) -> list[Contact]:
     rivals = Claim.objects.filter(line=route.line, standing=Standing.WAITING.value, ended_at=None)
     came = min((first_moment(each.backings) for each in (route, *rivals)), key=lambda moment: moment.arrived_at)
     lines = Line.objects.filter(entity_id=route.entity_id).exclude(related=[]).values_list("line", flat=True)
-    naming = _known_before(came, line__any=list(lines[:_MOST_PEOPLE]))
-    owners = {route.entity_id, *(claim.related_id for claim in naming if "contact" in claim.attribute)}
+    people = list(lines.filter(attribute__contains="contact")[:_MOST_PEOPLE])
+    owners = {
+        route.entity_id,
+        *(claim.related_id for claim in (_known_before(came, line__any=people) if people else ())),
+    }
     names = Line.objects.filter(entity__any=owners).values_list("attribute", flat=True)
     wordings = {name for name in names if _PHONE_WORDING.search(name)}
     found = [

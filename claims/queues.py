@@ -39,7 +39,7 @@ def conflicts() -> QuerySet[Line]:
 
 def held_claims(*, quiet: bool = False) -> QuerySet[Claim]:
     """The `quiet` ones are free text in ordinary records, which asks for nobody's time."""
-    claims = Claim.objects.filter(standing=Standing.HELD.value, is_queued=not quiet, ended_at=None)
+    claims = Claim.objects.filter(standing__fixed=Standing.HELD.value, is_queued=not quiet, ended_at=None)
     return claims.select_related("entity")
 
 

@@ -20,7 +20,9 @@ def sources_of(scope: Scope) -> QuerySet[Any]:
 
 
 def sources_with_queued(scope: Scope) -> QuerySet[Any]:
-    return _with_origin(Source.objects.filter(agent__any=scope.agent_ids, queued__gt=0)).order_by("-queued", "id")
+    return _with_origin(Source.objects.filter(agent__any=scope.agent_ids).exclude(queued__fixed=0)).order_by(
+        "-queued", "id"
+    )
 
 
 def access_source_by_id(source_id: UUID) -> Any:

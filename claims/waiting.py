@@ -16,7 +16,7 @@ from claims.look_alikes import undecided_pairs
 from hyperstruck.access import Right
 from hyperstruck.rows import fetch
 
-MOST_COUNTED = 1000
+MOST_COUNTED = 100
 
 
 class Waiting(NamedTuple):

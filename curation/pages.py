@@ -82,9 +82,17 @@ def show(
 
 
 def show_form(
-    request: HttpRequest, person: Person | None, template: str, form: BaseForm, act: Act, context: Context
+    request: HttpRequest,
+    person: Person | None,
+    template: str,
+    form: BaseForm,
+    act: Act,
+    context: Context | Callable[[], Context],
 ) -> HttpResponse:
-    """`act` takes a valid form's values and returns where to go next, or a page. A refusal is shown on the form."""
+    """`act` takes a valid form's values and returns where to go next, or a page. A refusal is shown on the form.
+
+    A `context` that is costly can be a function, which a success then never calls.
+    """
     status = 422 if form.is_bound else 200
     if form.is_valid():
         try:
@@ -95,7 +103,7 @@ def show_form(
                 raise
             form.add_error(None, str(refusal))
             status = refusal.status
-    return show(request, person, template, context | {"form": form}, status)
+    return show(request, person, template, (context() if callable(context) else context) | {"form": form}, status)
 
 
 def frame_of(request: HttpRequest, person: Person | None) -> Context:

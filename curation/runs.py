@@ -130,7 +130,7 @@ def preview(request: HttpRequest, person: Person) -> HttpResponse:
 def _taught_by(run_id: UUID, page_number: int) -> list[UUID]:
     """As far as the count and the page need."""
     supports = Support.objects.filter(run_id=run_id).values_list("claim_id", flat=True)
-    return list(dict.fromkeys(supports[: MOST_COUNTED + 2 * page_number * _LISTED]))
+    return list(dict.fromkeys(supports[: 2 * MOST_COUNTED + 2 * page_number * _LISTED]))
 
 
 def _claims(ids: Sequence[UUID]) -> Sequence[Claim]:

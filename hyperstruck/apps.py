@@ -1,5 +1,8 @@
+from typing import Any
+
 from django.apps import AppConfig
 from django.core import checks
+from django.db.backends.signals import connection_created
 
 
 class BaseConfig(AppConfig):
@@ -9,3 +12,9 @@ class BaseConfig(AppConfig):
         from hyperstruck.boundaries import check_boundaries
 
         checks.register(check_boundaries, checks.Tags.database)
+        connection_created.connect(_keep_plans)
+
+
+def _keep_plans(connection: Any, **_: Any) -> None:
+    """A curator's round of pages has more statements than the 100 that psycopg keeps prepared."""
+    connection.connection.prepared_max = 300

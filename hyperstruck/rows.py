@@ -7,6 +7,7 @@ from uuid import UUID
 
 import orjson
 from django.db import connection, models
+from psycopg.sql import quote
 
 
 @models.Field.register_lookup
@@ -22,6 +23,19 @@ class AnyOf(models.Lookup):
 
 
 models.ForeignKey.register_lookup(AnyOf)
+
+
+@models.Field.register_lookup
+class Fixed(models.Lookup):
+    """Equals a constant of ours, written into the statement: a prepared plan uses a partial index only if it is."""
+
+    lookup_name = "fixed"
+    prepare_rhs = False
+
+    def as_sql(self, compiler: Any, connection: Any) -> Any:
+        column, params = self.process_lhs(compiler, connection)
+        constants = self.rhs if isinstance(self.rhs, tuple) else (self.rhs,)
+        return f"{column} IN ({', '.join(quote(each) for each in constants)})", params
 
 
 def lock_agent(agent_id: UUID) -> None:

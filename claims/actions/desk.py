@@ -90,8 +90,8 @@ class Ask:
                 raise Conflict("This request is still running.", code="request_in_progress")
             lock_agent(actor.agent_id)
             made = Decision.objects.filter(request_id=self.request_id).select_related("claim").order_by("id")
-            if earlier := made.first():
-                if earlier.request_digest != request_digest:
+            if earlier := fetch("SELECT request_digest FROM claims_decision WHERE request_id = %s", [self.request_id]):
+                if earlier[0][0] != request_digest:
                     raise Refusal("This request_id was used for another request.", code="request_id_reused")
             else:
                 marks = {
@@ -127,10 +127,10 @@ class Desk:
         """A request posts one revision, of the first line that it touches."""
         if "revision" in self._marks:
             return
-        with nullcontext() if self.actor.sees_held else scoped(self.actor.viewing(claim.end_user)):
-            seen = self._marks["revision"] = (
-                Line.objects.filter(line=claim.line).values_list("revision", flat=True).first()
-            )
+        viewing = self.actor.viewing(claim.end_user)
+        rows = Line.objects.filter(line=claim.line, purposes__contains=[viewing.purpose.value])
+        with nullcontext() if self.actor.sees_held else scoped(viewing):
+            seen = self._marks["revision"] = next(iter(rows.values_list("revision", flat=True)), None)
         if self._ask.revision not in (None, seen):
             raise Conflict(f"The line has changed since you saw it. {self.what_became_of(claim)}")
 

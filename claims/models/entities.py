@@ -15,7 +15,7 @@ from hyperstruck.models import AgentRow
 from hyperstruck.policies import BEHIND_THE_SCENES, COMPOSITE, Policy, tenant_keys
 
 NEVER_STEERS = Policy("reachable_never_steers", f"NOT is_reachable OR {policies.PURPOSE} <> 'steer'")
-UNFILED = Q(folded_into=None) & ~Q(homes=[])
+UNFILED = Q(folded_into=None) & ~Q(homes__fixed="{}")
 
 _HAS_A_LINE = "(SELECT true FROM claims_line line WHERE line.item IS NOT NULL AND line.attribute_id = {} LIMIT 1)"
 

@@ -12,7 +12,7 @@ from hyperstruck.purposes import Purpose
 ROUTE_WAITS = Q(is_waiting=True, attribute=ROUTE_ATTRIBUTE)
 CHANGE_WAITS = Q(is_waiting=True) & ~Q(attribute=ROUTE_ATTRIBUTE)
 IN_CONFLICT = Q(is_waiting=False, state="conflicting")
-OWED = Q(kind="obligation", state__in=["open", "conflicting"])
+OWED = Q(kind__fixed="obligation", state__fixed=("open", "conflicting"))
 
 
 class Line(AgentRow):

@@ -77,7 +77,7 @@ class Source(AgentRow):
         constraints = tenant_keys("source")
         indexes = [
             models.Index(fields=["agent", "-said", "id"], name="sources_by_size"),
-            models.Index(fields=["agent", "-queued", "id"], condition=Q(queued__gt=0), name="sources_queued"),
+            models.Index(fields=["agent", "-queued", "id"], condition=~Q(queued__fixed=0), name="sources_queued"),
         ]
 
 

@@ -12,6 +12,7 @@ from django.db.models.functions import Length
 
 from claims.models import Attribute, Claim, Entity, Line, Support, Term
 from claims.rules.names import key_of, name_key
+from claims.rules.states import LineState
 from hyperstruck.errors import NotFound
 from hyperstruck.scope import Scope
 
@@ -46,7 +47,7 @@ def lines_where(
     filters: dict[str, Any] = {
         "entity_id": owner or entity,
         "attribute_id__any": attributes,
-        "state": state,
+        "state__fixed": state and LineState(state).value,
         # Only an obligation is owed or due.
         "kind": "obligation" if owner or due_before else kind,
         "due_at__lt": due_before,

@@ -13,7 +13,7 @@ from django.utils.http import urlencode
 from claims.actions.desk import Actor, Ask
 from claims.models import Decision, Line
 from curation.forms import Form
-from hyperstruck.access import Person, has_just_signed_in
+from hyperstruck.access import Person
 from hyperstruck.scope import scoped
 
 LONGEST_NOTE = 2000
@@ -33,7 +33,7 @@ class _Asking(Form):
 
 def ask_of(request: HttpRequest, person: Person, agent_id: UUID) -> Ask:
     """A revision of 0 is posted for what has no line."""
-    actor = Actor.of(person, agent_id, has_just_signed_in=has_just_signed_in(request))
+    actor = Actor.of(person, agent_id, has_just_signed_in=person.has_just_signed_in)
     sent = _Asking.read(request.POST)
     return Ask(actor, sent["request_id"], timezone.now(), sent["revision"] or None, sent["note"])
 

@@ -98,9 +98,8 @@ def evidence(request: HttpRequest, person: Person, agent_id: UUID, claim_id: UUI
 @page
 def correct_claim(request: HttpRequest, person: Person, agent_id: UUID, claim_id: UUID) -> HttpResponse:
     person.require(Right.CURATE, agent_id)
-    with scoped(person.viewing(agent_id)) as scope:
+    with scoped(person.viewing(agent_id)):
         claim = access_claim_by_id(claim_id)
-        context = _about(scope, claim) | {"revision": revision_of(claim.line)}
     is_owed = bool(last_sighting(claim.backings).mode)
     form = ObligationCorrection.of(request) if is_owed else ValueCorrection.of(request)
 
@@ -108,7 +107,7 @@ def correct_claim(request: HttpRequest, person: Person, agent_id: UUID, claim_id
         ask = ask_of(request, person, agent_id)
         made = correct(ask=ask, correction=form.correction(claim))
         back, own = reverse("dossier", args=[agent_id, claim.entity_id]), made[0].claim
-        done = f"Corrected “{claim.attribute}” for {context['subject']}."
+        done = f"Corrected “{claim.attribute}” for {subject_name(claim)}."
         if own and own.standing == Standing.WAITING:
             done = f"“{claim.attribute.capitalize()}” is protected, so your correction waits for a steward or an admin."
         elif own and own.is_reachable:
@@ -116,7 +115,14 @@ def correct_claim(request: HttpRequest, person: Person, agent_id: UUID, claim_id
         announce(request, ask, made, done, back=back)
         return back
 
-    return show_form(request, person, "entities/correct.html", form, act, context | {"is_owed": is_owed})
+    def context() -> Context:
+        with scoped(person.viewing(agent_id)) as scope:
+            return _about(scope, access_claim_by_id(claim_id)) | {
+                "revision": revision_of(claim.line),
+                "is_owed": is_owed,
+            }
+
+    return show_form(request, person, "entities/correct.html", form, act, context)
 
 
 @takes_forms

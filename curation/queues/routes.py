@@ -1,5 +1,6 @@
 """The steward's page for one payment route: what differs, whom to call, and the typed match."""
 
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -24,7 +25,7 @@ from curation.evidence import badge_of, evidence_for
 from curation.forms import Form
 from curation.pages import Context, page, show_form, takes_forms
 from curation.queues.conflicts import contenders_on
-from hyperstruck.access import Person, Right, has_just_signed_in
+from hyperstruck.access import Person, Right
 from hyperstruck.errors import Forbidden, Refusal
 from hyperstruck.scope import scoped
 
@@ -80,24 +81,9 @@ def check_route(request: HttpRequest, person: Person, agent_id: UUID, claim_id: 
     person.require(Right.CURATE, agent_id)
     if not person.may(Right.STEWARD, agent_id):
         raise Forbidden("Only a steward or an admin decides on a payment route.")
-    with scoped(person.viewing(agent_id)) as scope:
+    with scoped(person.viewing(agent_id)):
         claim = access_route_by_id(claim_id)
-        line, previous, contacts = Line.objects.get(line=claim.line), previous_route(claim), contacts_before(claim)
-        rivals = [each for each in contenders_on(line) if each.standing == Standing.WAITING]
-        context = {
-            "claim": claim,
-            "subject": subject_name(claim),
-            "badge": badge_of(claim),
-            "evidence": evidence_for(scope, [claim, *rivals, *filter(None, [previous])])[0],
-            "rivals": rivals if rivals != [claim] else [],
-            "previous": previous,
-            "difference": previous and difference(claim, previous),
-            "contacts": contacts,
-            "revision": line.revision,
-            "is_open": _can_be_confirmed(claim, line),
-            "is_fresh": has_just_signed_in(request),
-            "decisions": in_words(newest_first(claim__line=claim.line)[:5]),
-        }
+        contacts = contacts_before(claim)
     form, is_refusing = (
         CallBackForm.of(request, initial={"called_at": timezone.now()}),
         request.POST.get("choice") == "refuse",
@@ -105,7 +91,7 @@ def check_route(request: HttpRequest, person: Person, agent_id: UUID, claim_id: 
     form.ask_about(Route(**claim.route or {}), contacts, is_refusing=is_refusing)
 
     def act(sent: Context) -> str:
-        ask, what = ask_of(request, person, agent_id), f"{spoken(claim.value)} for {context['subject']}"
+        ask, what = ask_of(request, person, agent_id), f"{spoken(claim.value)} for {subject_name(claim)}"
         if not ask.actor.has_just_signed_in:  # leaving to sign in would lose what was typed
             raise Refusal("Your sign-in is over five minutes old, so nothing was written.")
         if is_refusing:
@@ -118,7 +104,31 @@ def check_route(request: HttpRequest, person: Person, agent_id: UUID, claim_id: 
         announce(request, ask, made, done, back=reverse("queue-routes"))
         return reverse("queue-routes")
 
-    return show_form(request, person, "queue/check_route.html", form, act, context)
+    return show_form(
+        request, person, "queue/check_route.html", form, act, partial(_about, person, claim_id, agent_id, contacts)
+    )
+
+
+def _about(person: Person, claim_id: UUID, agent_id: UUID, contacts: list[Contact]) -> Context:
+    with scoped(person.viewing(agent_id)) as scope:
+        claim = access_route_by_id(claim_id)
+        line, previous = Line.objects.get(line=claim.line), previous_route(claim)
+        rivals = [each for each in contenders_on(line) if each.standing == Standing.WAITING]
+        return {
+            "claim": claim,
+            "subject": subject_name(claim),
+            "badge": badge_of(claim),
+            # The others are given so that their bank codes are withheld too.
+            "evidence": evidence_for(scope, [claim, *rivals, *filter(None, [previous])])[0],
+            "rivals": rivals if rivals != [claim] else [],
+            "previous": previous,
+            "difference": previous and difference(claim, previous),
+            "contacts": contacts,
+            "revision": line.revision,
+            "is_open": _can_be_confirmed(claim, line),
+            "is_fresh": person.has_just_signed_in,
+            "decisions": in_words(newest_first(claim__line=claim.line)[:5]),
+        }
 
 
 def _can_be_confirmed(claim: Claim, line: Line) -> bool:

@@ -148,7 +148,8 @@ def _around(shown: _Filtered, case: Case) -> dict[str, Any]:
         ],
         "previous": before and shown.url_of(before[-1]),
         "next": after and shown.url_of(after[0]),
-        "position": len(after) < len(rest) and 1 + selection.count(before=here),
+        "position": len(after) < len(rest)
+        and 1 + (selection.count(before=here) if before[_LISTED_BEFORE - 1 :] else len(before)),
     }
 
 

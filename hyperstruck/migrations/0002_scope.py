@@ -6,9 +6,8 @@ CREATE FUNCTION enter_scope(organization uuid, agents uuid[], end_user text, pur
 LANGUAGE plpgsql AS $$ BEGIN
     PERFORM set_config('rls.organization', organization::text, true), set_config('rls.agents', agents::text, true),
             set_config('rls.end_user', end_user, true), set_config('rls.purpose', purpose, true),
-            -- Recall and harvest repeat a few statements, which PostgreSQL would otherwise plan anew each time.
-            -- Curators' filters need their values planned for, to use the partial indexes.
-            set_config('plan_cache_mode', CASE purpose WHEN 'curate' THEN 'auto' ELSE 'force_generic_plan' END, true);
+            -- Under these policies, planning a statement takes longer than running it.
+            set_config('plan_cache_mode', 'force_generic_plan', true);
 END $$
 """
 

@@ -53,6 +53,14 @@ def test_undo_brings_the_claim_back_and_both_events_stay_in_the_history(agent, c
     assert f"Rejected “Leeds” {ASHGROVE}: city Undone" in history
 
 
+def test_an_undo_posts_the_revision_that_a_curator_sees_and_not_the_agents(agent, curator):
+    fields = [f"field_{n}" for n in range(12)]
+    agent.run(crm(dict.fromkeys(fields, 1)), web(dict.fromkeys(fields, 2)))
+    for row in curator.queue():
+        undo_what_was_just_done(curator, curator.submit(f"/queue/held/{row['claim_id']}/", "Reject x"))
+    assert len(curator.queue()) == len(fields)
+
+
 def test_an_undo_of_a_line_that_has_moved_on_is_a_409(agent, curator):
     agent.run(crm({"city": "Perth"}), web({"city": "Leeds"}))
     action, form = form_in(curator.get(curator.submit("/queue/", "Release").url), "Undo u")
