@@ -122,10 +122,10 @@ def test_could_not_verify_needs_nothing_filled_in_and_its_undo_leaves_the_confir
     agent, steward, changed
 ):
     reply = steward.submit(page_of(steward, NEW), "Could not verify", note="The mail said 90218765")
-    assert "The mail said Ends 8765" in steward.read("/queue/decided/")
     assert (agent.line("payment route")["state"], may_pay(agent, OLD)) == ("settled", True)
     steward.submit(reply.url, "Undo u")
     assert (agent.line("payment route")["state"], may_pay(agent, OLD)) == ("conflicting", True)
+    assert "The mail said Ends 8765" in steward.read("/queue/decided/")
 
 
 def test_undoing_a_confirmation_leaves_no_route_to_pay(agent, steward, changed):
