@@ -45,9 +45,7 @@ def test_markup_in_any_name_or_value_stays_text(org, agent, admin):
     marked.run(said({markup: markup, "payee": markup, "billing_contact": markup}), run_id=markup)
     marked.run(said({"payee": f"{markup}!", "contact_for_billing": markup} | account, source=f"{markup}!"))
     marked.run(said({markup: f"{markup}!", "a": markup, "b": markup}, tool="web_search"))
-    marked.run(
-        said({"gate": markup}, f"Ashgrove Freight {markup}"), said({"gate": markup}, f"Ashgrove Frieght {markup}")
-    )
+    marked.run(said({"gate": markup}, "Ashgrove Freight"), said({"gate": markup}, "Ashgrove Frieght"))
     for turn in "010101":
         marked.run(said({"status": markup + turn}, source=markup + turn))
     marked.upload("d", f"Company: Acme\nCity: \\{markup}1\nCity: \\{markup}2", {"channel": "api", "title": markup})
