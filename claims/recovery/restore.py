@@ -84,6 +84,9 @@ def _label_for(backup: Backup, copy: Store) -> Label:
 
 
 def _require_replaceable(admin: Any, label: Label, *, replace: bool) -> None:
+    tables = admin.introspection.table_names()
+    if tables and "hyperstruck_masterkey" not in tables:
+        raise Refusal("The database has tables that are not Hyperstruck's. Restore into an empty one.")
     set_up_with = first_master_keys(admin.connection)
     if not (set_up_with and admin.connection.execute("SELECT FROM hyperstruck_organization LIMIT 1").rowcount):
         return

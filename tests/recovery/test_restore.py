@@ -134,6 +134,9 @@ def test_a_backup_that_cannot_be_trusted_changes_nothing(machine, monkeypatch):
     sql("UPDATE hyperstruck_masterkey SET fingerprint = 'theirs'")
     with pytest.raises(Refusal, match="database belongs to another installation"):
         machine.restore("--replace")
+    sql("ALTER TABLE hyperstruck_masterkey RENAME TO payroll")
+    with pytest.raises(Refusal, match="tables that are not Hyperstruck's"):
+        machine.restore("--replace")
     assert "Albany" in quote_of(agent, "home port")
 
 
