@@ -49,7 +49,10 @@ def fill(count: int) -> dict[str, str]:
     member, trail = f"/admin/members/{people[0].id}/", "/admin/audit/?"
     return {
         **{f"/admin/{part}": f"/admin/{part}" for part in ("", "keys/", "members/", "spaces/", "organization/")},
-        **{url: url for url in ("/admin/keys/new/", "/admin/invitations/new/", "/accounts/", "/accounts/second-factor/")},
+        **{
+            url: url
+            for url in ("/admin/keys/new/", "/admin/invitations/new/", "/accounts/", "/accounts/second-factor/")
+        },
         "An agent": f"/admin/agents/{agent.id}/",
         "A space": f"/admin/spaces/{agent.space_id}/",
         "A member": member,
@@ -91,7 +94,9 @@ def measure(count: int) -> None:
     for (since,) in admin.fetchall():
         for file_type, dates, status in (("csv", since, 200), ("json", since, 200), ("csv", "", 422)):
             export = partial(owner.post, "/admin/audit/export/", {"file_type": file_type, "since": dates})
-            name = f"Export of nearly {MOST_EXPORTED:,} as {file_type}" if dates else "An export over the limit, refused"
+            name = (
+                f"Export of nearly {MOST_EXPORTED:,} as {file_type}" if dates else "An export over the limit, refused"
+            )
             print(f"{name:42}{milliseconds(export, status):8.1f}")
 
 

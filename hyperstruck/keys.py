@@ -54,6 +54,8 @@ def create_key(
 def issue_key(*, actor: Person, agent_id: UUID | None, label: str, scopes: Collection[str], request_id: UUID) -> str:
     """With no `agent_id`, the key is for all agents. One request makes one key, however often it is sent."""
     require_may_issue(actor, agent_id)
+    if agent_id and "claims:curate" in scopes and not actor.may(Right.ERASE, agent_id):
+        raise Refusal("A key with claims:curate can erase, and you may not. Leave that scope out, or ask an admin.")
     with scoped(administering(actor.organization_id)):
         lock_organization(actor.organization_id)
         key_id = unused_key_id(actor, request_id)

@@ -29,7 +29,10 @@ _SCOPES = {
     "agents:write": ("Report", "Report runs and upload documents. A key for all agents can also make agents."),
     "claims:read": ("Look up", "Search and read claims, entities and documents, and bind or check a value."),
     "claims:correct": ("Correct", "Give verdicts and corrections on lines that are not protected."),
-    "claims:curate": ("Curate", "See held claims and every end user’s, and decide on them. Never give it to an agent."),
+    "claims:curate": (
+        "Curate",
+        "See and decide on held claims and every end user’s. With Report, also reveal and erase. Not for an agent.",
+    ),
 }
 
 

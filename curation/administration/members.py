@@ -89,7 +89,9 @@ def change_role(request: HttpRequest, person: Person, user_id: UUID) -> HttpResp
         )
 
     form = RoleForm.of(request, person=person, initial={"role": member.role})
-    notes = ["Grants and open invitations that the new role does not allow are withdrawn."]
+    notes = [
+        "Grants and open invitations that the new role does not allow are withdrawn. Keys that they made go on working."
+    ]
     words = {"title": f"Change the role of {member.user}", "notes": notes, "button": "Change the role"}
     return ask(request, person, form, act, back=way_back(member.user, "member", user_id), **words)
 

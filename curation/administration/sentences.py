@@ -59,8 +59,8 @@ _DEEDS = {
     "route_mismatch": "typed details that did not match a payment route",
     "change_refused": "refused a change to a protected value",
     "original_downloaded": "downloaded a document’s original",
-    "retention_set": "set how long {subject} keeps what it is told",
-    "retention_ended": "let {subject} keep what it is told indefinitely",
+    "retention_set": "set how long {subject} keeps tool results",
+    "retention_ended": "let {subject} keep tool results indefinitely",
     "retention_erased": "erased what had passed its retention period",
     "route_refused": "could not verify a payment route",
 }

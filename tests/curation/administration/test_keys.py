@@ -59,6 +59,10 @@ def test_nobody_makes_a_key_that_reaches_further_than_they_do(org, agent):
         with pytest.raises((Forbidden, NotFound), match=why):
             keys.issue_key(agent_id=agent_id, **asked)
 
+    erasing = {"label": "Eraser", "scopes": ["claims:curate", "agents:write"]}
+    assert "can erase, and you may not" in text_of(changer.submit("/admin/keys/new/", **erasing))
+    assert changer.grant("erase_agent", agent).submit("/admin/keys/new/", **erasing).status_code == 200
+
     changer.user.userobjectpermission_set.filter(permission__codename="curate_space").delete()
     assert "needs the curate right" in text_of(changer.get("/admin/keys/new/", agent=agent.id))
     assert changer.get("/admin/keys/new/").status_code == 403
