@@ -5,6 +5,7 @@ from typing import Any
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.internal.flows.login import record_authentication
 from allauth.account.signals import authentication_step_completed
+from allauth.core import context as current
 from allauth.mfa.models import Authenticator
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.password_validation import validate_password
@@ -13,6 +14,7 @@ from django.core.validators import validate_email
 from django.db import transaction
 from django.dispatch import receiver
 from django.http import HttpRequest
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from hyperstruck import mail
 from hyperstruck.audit import record_of_account
@@ -26,6 +28,10 @@ class InvitedOnly(DefaultAccountAdapter):  # type: ignore[misc]
 
     def add_message(self, *args: Any, **kwargs: Any) -> None:
         """The page that follows already shows who is signed in."""
+
+    def is_safe_url(self, url: str) -> bool:
+        """Only this host and port. allauth's own check also fails on a malformed address."""
+        return url_has_allowed_host_and_scheme(url, current.request.get_host())
 
     def post_login(self, request: HttpRequest, user: User, **options: Any) -> Any:
         is_single = "sociallogin" in (options["signal_kwargs"] or {})

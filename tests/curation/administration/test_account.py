@@ -118,6 +118,11 @@ def test_sensitive_acts_need_a_sign_in_from_the_last_five_minutes(org, agent, ad
     assert [each.detail for each in events(org, "signed_in_again")] == ["a password"]
 
 
+def test_a_sign_in_leads_back_only_to_this_server(admin):
+    asked = ("http://[", "//elsewhere.example", "http://localhost:1/", "http://testserver/admin/")
+    assert [admin.get("/accounts/login/", next=each).url for each in asked] == ["/", "/", "/", asked[-1]]
+
+
 def test_settings_that_cannot_work_stop_the_start():
     mail = accounts.mail_settings("smtp+tls://mei:secret@mail.example.com:587", "memory@example.com")
     assert (mail["EMAIL_HOST"], mail["EMAIL_PORT"], mail["EMAIL_USE_TLS"]) == ("mail.example.com", 587, True)

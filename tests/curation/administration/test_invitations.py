@@ -57,7 +57,8 @@ def test_a_link_stops_when_revoked_or_expired_and_a_reload_does_not_replace_it(o
     second = invite(admin, email)
     Invitation.objects.filter(email=email).update(expires_at=timezone.now())
     assert "Expired" in text_of(admin.get("/admin/members/"))
-    assert [a_visitor().get(each).status_code for each in (link, second, invite(admin, email))] == [404, 404, 200]
+    assert [a_visitor().get(each).status_code for each in (link, second)] == [404, 404]
+    assert a_visitor().get(invite(admin, email)).status_code == 200
     assert "already a member" in text_of(admin.submit("/admin/invitations/new/", email=admin.user.email, role="admin"))
 
 
