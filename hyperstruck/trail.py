@@ -116,7 +116,7 @@ def _names(actor: Person, events: Sequence[Event], more: Collection[UUID]) -> di
         # By address, since anyone can give themselves any name.
         **dict(User.objects.filter(id__any=ids).values_list("id", "email")),
         **dict(Invitation.objects.filter(**ours).values_list("id", "email")),
-        **{key: f"the key {label}" for key, label in ApiKey.objects.filter(**ours).values_list("id", "label")},
+        **{key: f"the key “{label}”" for key, label in ApiKey.objects.filter(**ours).values_list("id", "label")},
         **{space: f"the space {name}" for space, name in Space.objects.values_list("id", "name")},
         **{agent.id: f"the agent {agent.name}" for agent in actor.agents.values()},
     }

@@ -78,8 +78,9 @@ def export_audit_trail(request: HttpRequest, person: Person) -> HttpResponse:
 
 
 def _links(person: Person, events: Sequence[trail.Event]) -> dict[UUID, tuple[str, str]]:
-    """To the claims and entities that are still there."""
-    ids, links = [event.subject_id for event in events], {}
+    """To receipts, and to the claims and entities that are still there."""
+    ids, erasures = [event.subject_id for event in events], (each for each in events if each.kind.endswith("_erased"))
+    links = {each.subject_id: (reverse("receipt", args=[each.subject_id]), "See the receipt") for each in erasures}
     with scoped(person.scope(Purpose.CURATE, tuple(person.agents))):
         for model, url_name, words in ((Claim, "evidence", "See the claim"), (Entity, "dossier", "See the entity")):
             for row_id, agent_id in model.objects.filter(id__any=ids).values_list("id", "agent_id"):

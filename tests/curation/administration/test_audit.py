@@ -34,7 +34,7 @@ def test_events_read_as_sentences_and_are_found_by_who_what_when_and_id(org, age
     curator.release_all()
     admin.submit(f"/admin/members/{curator.user.id}/access/", erase=[agent.id])
     add_events(agent, 1, kind="job_retried", at=datetime(2020, 3, 1, 23, 59, tzinfo=UTC))
-    granted = f"{admin.user.email} granted {curator.user.email} erase on the agent billing."
+    granted = f"{admin.user.email} granted {curator.user.email} “erase” on the agent billing."
     released = admin.get(TRAIL, actor=curator.user.id)
 
     assert sentences(released) == [f"{curator.user.email} released a claim. See the claim"]
@@ -43,7 +43,7 @@ def test_events_read_as_sentences_and_are_found_by_who_what_when_and_id(org, age
     assert sentences(admin.get(TRAIL, since="2020-03-01", until="2020-03-01")) == ["The operator retried a job."]
     assert sentences(admin.get(TRAIL, id=agent.id)) == [
         granted,
-        "The operator made the key Sync for the agent billing.",
+        "The operator made the key “Sync” for the agent billing.",
         "The operator made the agent billing.",
     ]
     assert "No event matches" in text_of(admin.get(TRAIL, actor=curator.user.id, kind="signed_in"))

@@ -6,8 +6,15 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from bench.installation import PASSWORD, Client
-from tests.browser import check_access, press, tab_to, type_in
+from tests.browser import check_access, press, tab_to
 from tests.curation.administration.steps import code_from
+
+
+class Found:
+    """A control that is looked up once, and not again after each Tab."""
+
+    def __init__(self, locator):
+        self.evaluate, self.wait_for = locator.first.element_handle().evaluate, locator.first.wait_for
 
 
 class Keyboard:
@@ -16,14 +23,24 @@ class Keyboard:
 
     def go(self, role, name, *, to, is_new=False):
         """Presses a link or a button, and arrives at a page that says `to`."""
+        control = self.skip_to(self.page.get_by_role(role, name=name, exact=True))
         with self.page.expect_navigation():
-            press(self.page, self.page.get_by_role(role, name=name, exact=True).first)
+            press(self.page, control)
         expect(self.page.locator("body")).to_contain_text(to)
         if is_new:
             check_access(self.page)
 
     def fill(self, label, text):
-        type_in(self.page, self.page.get_by_label(label).first, text)
+        tab_to(self.page, self.skip_to(self.page.get_by_label(label)))
+        self.page.keyboard.type(text)
+
+    def skip_to(self, locator):
+        """By the skip link, on a page that has just loaded."""
+        control = Found(locator)
+        if control.evaluate("it => !!it.closest('main') && document.activeElement === document.body"):
+            self.page.keyboard.press("Tab")
+            self.page.keyboard.press("Enter")
+        return control
 
     def read(self, element_id):
         return self.page.locator(f"#{element_id}").text_content()

@@ -1,6 +1,6 @@
 from hyperstruck.models import Role
 from tests.curation.administration.steps import events, spaces
-from tests.markup import text_of
+from tests.markup import link_in, text_of
 from tests.people import AgentKey, Member, new_organization, ok
 from tests.steps import web
 
@@ -41,3 +41,11 @@ def test_an_agent_is_renamed_and_set_to_look_up(org, agent, steward):
     agent.name = "payables"
     agent.run(web({"city": "Leeds"}))
     assert (steward.queue(), len(agent.claims())) == ([], 1)
+
+
+def test_a_deleted_agent_leaves_a_trail_that_leads_to_its_receipt(org, agent, admin):
+    url = link_in(admin.get(f"/admin/agents/{agent.id}/"), "Delete the agent")
+    receipt = admin.submit(url, name=agent.name).url
+    trail = admin.get("/admin/audit/")
+    assert link_in(trail, "See the receipt") == receipt
+    assert "made an agent that is gone" in text_of(trail)
