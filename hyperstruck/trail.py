@@ -73,6 +73,8 @@ def find(actor: Person, search: Search, *, before: UUID | None, most: int, also_
     """The newest first, from after the event `before`."""
     actor.require_admin()
     with scoped(administering(actor.organization_id)):
+        # One id or kind is in most events and another in none, so no one plan suits a search.
+        fetch("SELECT set_config('plan_cache_mode', 'force_custom_plan', true)")
         position = AuditEvent.objects.filter(id=before).values_list("at", "id").first() if before else None
         if before and not position:
             raise NotFound("There is no such event.")
