@@ -97,6 +97,10 @@ class Client:
         self.port, self.key, self.agent = port, key, agent
         self._connection, self._used_at = http.client.HTTPConnection("127.0.0.1", port, timeout=120), 0.0
 
+    def wait_up_to(self, seconds: float) -> None:
+        self._connection.close()
+        self._connection.timeout = seconds
+
     def send(self, path: str, body: object = None) -> bytes:
         content = None if body is None else json.dumps(body).encode()
         return self.request("POST" if content else "GET", path, content, {"Content-Type": "application/json"})

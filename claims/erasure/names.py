@@ -46,7 +46,8 @@ def prune_names(scope: Scope, reach: Reach) -> None:
         if unsaid and len(unsaid) < len(own):
             _drop_terms(entity, unsaid, terms[entity.id], rows)
             changed = True
-        if rows and all(row.is_reachable for row in rows) and not Claim.objects.filter(related=entity).exists():
+        is_outsiders = all(row.is_reachable for row in rows if not row.is_absorbed)
+        if rows and is_outsiders and not Claim.objects.filter(related=entity).exists():
             Entity.objects.filter(id=entity.id).update(is_reachable=True)
             Term.objects.filter(entity=entity).update(is_reachable=True)
     _forget_sources(reach, sources)

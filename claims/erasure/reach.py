@@ -49,7 +49,7 @@ class Row(NamedTuple):
 
     @property
     def makes_no_entity(self) -> bool:
-        return self.is_reachable and self.standing in (Standing.HELD, Standing.WAITING)
+        return self.standing == Standing.REPORTED or (self.is_reachable and self.standing != Standing.RELEASED)
 
 
 class Said(NamedTuple):

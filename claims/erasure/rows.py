@@ -14,7 +14,7 @@ from claims.erasure.plans import Kind, Part, Plan
 from claims.erasure.reach import Reach, with_merged
 from claims.erasure.subjects import agent_part
 from claims.erasure.tables import delete_everywhere, ids_in, models_with, require_gone, scanning
-from claims.erasure.tallies import count_agent, count_reach
+from claims.erasure.tallies import count_agent, count_reach, leavers_of
 from claims.filing import survivor_of
 from claims.models import Claim, Entity, Run, Support
 from documents import withdrawal
@@ -124,11 +124,9 @@ def _empty_organization(plan: Plan) -> Counter[str]:
     own = {"organization_id": plan.organization_id}
     _revoke_grants(Space, ids_in(Space, **own))
     ApiKey.objects.filter(**own).delete()
-    members = set(Membership.objects.filter(**own).values_list("user_id", flat=True))
+    leavers = leavers_of(plan)
     rows = delete_everywhere(models_with("organization_id"), **own)
     Membership.objects.filter(**own).delete()
-    # Whoever deleted it keeps their account, to read the receipt with.
-    leavers = list(User.objects.filter(id__any=members - {plan.actor_id}, membership=None).values_list("id", flat=True))
     User.objects.filter(id__any=leavers).delete()
     require_gone(User.objects.filter(id__any=leavers).count())
     return Counter(rows=rows, accounts=len(leavers))

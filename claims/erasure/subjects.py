@@ -11,7 +11,7 @@ from claims.erasure.mentions import mentions_of
 from claims.erasure.plans import Kind, Part, Plan, Tally
 from claims.erasure.reach import Reach, with_merged
 from claims.erasure.tables import ids_in
-from claims.erasure.tallies import count_agent, count_reach
+from claims.erasure.tallies import count_agent, count_reach, leavers_of
 from claims.models import Entity, Run, Term
 from claims.rules.guards import families_of, starting_guard
 from claims.rules.states import Guard, Standing
@@ -88,6 +88,8 @@ def dry_run_of(plan: Plan) -> DryRun:
             dry.add(counts)
     if plan.kind == Kind.DOCUMENT:
         dry.tally.versions = _versions_of(plan.subject_id)
+    if plan.kind == Kind.ORGANIZATION:
+        dry.add(Counter(accounts=len(leavers_of(plan))))
     return dry
 
 

@@ -3,14 +3,16 @@
 from collections import Counter
 from uuid import UUID
 
-from claims.erasure.plans import Part
+from django.db.models import Exists, OuterRef
+
+from claims.erasure.plans import Part, Plan
 from claims.erasure.reach import Reach
 from claims.erasure.tables import count_in, scanning
 from claims.models import Claim, Decision, Entity
 from claims.recall.lists import aliases_of
 from claims.rules.states import LET_IN, Standing
 from documents.models import Document, Passage, Version
-from hyperstruck.models import ApiKey
+from hyperstruck.models import ApiKey, Membership
 
 
 def count_reach(reach: Reach, part: Part) -> Counter[str]:
@@ -38,6 +40,13 @@ def count_reach(reach: Reach, part: Part) -> Counter[str]:
     if len(survivors := [each for each in Entity.objects.filter(id__any=subjects) if not each.merged_into]) == 1:
         counts["aliases"] = len(aliases_of(survivors[0]))
     return counts
+
+
+def leavers_of(plan: Plan) -> list[UUID]:
+    """Members who belong to no other organization. Whoever deletes it keeps their account, to read the receipt with."""
+    members = Membership.objects.filter(organization_id=plan.organization_id).exclude(user_id=plan.actor_id)
+    elsewhere = Membership.objects.exclude(organization_id=plan.organization_id).filter(user=OuterRef("user"))
+    return list(members.exclude(Exists(elsewhere)).values_list("user_id", flat=True))
 
 
 def count_agent(agent_id: UUID) -> Counter[str]:

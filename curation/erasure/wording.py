@@ -21,7 +21,7 @@ _KEYS = {
 _DELETED = {
     "agents": ("agent", "agents"),
     "api_keys": ("API key", "API keys"),
-    "accounts": ("account that belonged nowhere else", "accounts that belonged nowhere else"),
+    "accounts": ("account of a member of no other organization", "accounts of members of no other organization"),
     "entities": ("entity", "entities"),
     "aliases": ("alias", "aliases"),
     "claims": ("claim, with its history", "claims, with their history"),

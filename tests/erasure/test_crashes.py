@@ -3,6 +3,7 @@
 import os
 import signal
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -151,7 +152,7 @@ def closing(act):
 
 
 @pytest.mark.parametrize("kind", ["document", "entity", "source", "end user"])
-def test_it_beats_a_job_that_is_still_reading(agent, admin, search, monkeypatch, kind):
+def test_it_beats_a_job_that_is_still_reading(agent, admin, search, monkeypatch, caplog, kind):
     word = marker()
     send(agent, word)
     ok(agent.put("d?user_id=a", f"Company: {word}\nDock: 5\nGate: 2"), 202)
@@ -159,7 +160,7 @@ def test_it_beats_a_job_that_is_still_reading(agent, admin, search, monkeypatch,
         ERASURES[kind](admin, word)
     agent.work()
     assert search(word) == ({"blobs"} if kind == "entity" else set()) and admin.claims() == []
-    assert search.files("keys/jobs") == set()
+    assert search.files("keys/jobs") == set() and "failed" not in caplog.text
     assert as_superuser("SELECT FROM hyperstruck_spool WHERE agent_id = %s", [agent.id]) == []
 
 
@@ -170,9 +171,9 @@ def test_it_waits_for_a_job_that_it_cannot_stop_and_takes_that_too(agent, admin,
     with reading(agent, monkeypatch, function) as (goes_on, threads):
         erasure = threads.submit(closing, lambda: ERASURES[kind](admin, word))
         while not (erasure.done() or as_superuser("SELECT FROM pg_locks WHERE NOT granted")):
-            pass
+            time.sleep(0.01)
         goes_on.set()
-        assert counts(erasure.result())["claims"] == 1
+        assert counts(erasure.result()) == {"text": 1, "search_index": 2, "claims": 1}
     assert search(word) == set()
 
 

@@ -131,7 +131,9 @@ def test_a_deleted_organization_leaves_only_its_receipts(org, agent, curator, ad
     add_member(organization=elsewhere, email=admin.user.email, password=PASSWORD, role=Role.VIEWER)
     stored = search.files("blobs"), search.files("keys/documents"), search.files("keys/jobs")
     fill(agent, curator, word)
-    action, values = form_in(owner.get("/erasure/organization/"), "Delete")
+    preview = owner.get("/erasure/organization/")
+    assert "2 accounts of members" in text_of(preview)
+    action, values = form_in(preview, "Delete")
     done = owner.client.post(action, values | {"name": org.name}, follow=True)
 
     assert rows_where("organization_id", org.id) == {"hyperstruck_erasure"} and search(word, org.name) == set()
