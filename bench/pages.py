@@ -39,7 +39,7 @@ class Browser:
         if perf_counter() - self._used_at > 10:
             self._connection.close()
         began = perf_counter()
-        self._connection.request("POST" if form else "GET", url, form and urlencode(form), headers)
+        self._connection.request("POST" if form else "GET", url, urlencode(form) if form else None, headers)
         response = self._connection.getresponse()
         content, self._used_at = response.read(), perf_counter()
         self.milliseconds = (self._used_at - began) * 1000
@@ -56,7 +56,7 @@ class Browser:
         )
         return [str(each).split("#")[0] for each in found]
 
-    def submit(self, url: str, button: str, expect: int = 303, **values: object) -> str:
+    def submit(self, url: str, button: str, expect: int = 303, /, **values: object) -> str:
         page: Any = html.fromstring(self.send(url))
         pressed = page.xpath("//form[@method='post']//button[starts-with(normalize-space(), $words)]", words=button)[0]
         form = next(pressed.iterancestors("form"))

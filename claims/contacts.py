@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import partial
 from uuid import UUID
 
 from claims.models import Claim, Line
 from claims.rules.evidence import Moment, bearing_of, ending_of, first_moment, last_sighting
-from claims.rules.states import Standing
+from claims.rules.states import LET_IN, Standing
 from claims.rules.values import written
 
 RECENT = timedelta(days=30)
@@ -33,20 +34,24 @@ def contacts_before(route: Claim) -> list[Contact]:
     """The payee's own, and those of the people that its lines name. The longest known come first."""
     if not route.entity_id:
         return []
-    rivals = Claim.objects.filter(line=route.line, standing=Standing.WAITING.value, ended_at=None)
+    routes = list(Claim.objects.filter(entity_id=route.entity_id, attribute=route.attribute))
+    rivals = [each for each in routes if each.line == route.line and each.standing == Standing.WAITING]
     came = min((first_moment(each.backings) for each in (route, *rivals)), key=lambda moment: moment.arrived_at)
+    doubted = {b.first.arrived_at for each in routes if each.standing not in LET_IN for b in each.backings}
+    known_before = partial(_known_before, came, end_user__any={"", route.end_user})
     lines = Line.objects.filter(entity_id=route.entity_id).exclude(related=[]).values_list("line", flat=True)
     people = list(lines.filter(attribute__contains="contact")[:_MOST_PEOPLE])
     owners = {
         route.entity_id,
-        *(claim.related_id for claim in (_known_before(came, line__any=people) if people else ())),
+        *(claim.related_id for claim in (known_before(line__any=people) if people else ())),
     }
     names = Line.objects.filter(entity__any=owners).values_list("attribute", flat=True)
     wordings = {name for name in names if _PHONE_WORDING.search(name)}
     found = [
         _contact(claim, came)
-        for claim in _known_before(came, entity__any=owners, attribute__any=wordings)
+        for claim in known_before(entity__any=owners, attribute__any=wordings)
         if claim.value["type"] != "time" and _PHONE.search(written(claim.value))
+        if _learned_at(claim) not in doubted  # it came with a route that nobody has confirmed
     ]
     return sorted(found, key=lambda contact: (contact.learned_at, contact.claim_id))[:_MOST_CONTACTS]
 

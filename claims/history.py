@@ -80,6 +80,16 @@ def undone_among(requests: Collection[UUID]) -> set[UUID | None]:
     return set(undoings.values_list("undoes", flat=True)) if requests else set()
 
 
+def overtaken_among(decisions: Collection[Decision]) -> set[UUID]:
+    """Verdicts on whose line a later one stands. That was given on what the earlier left, so it is undone first."""
+    lines = {each.id: each.claim.line for each in decisions if each.kind == Decision.Kind.VERDICT and each.claim}
+    verdicts = Decision.objects.filter(claim__line__any=set(lines.values()), kind=Decision.Kind.VERDICT.value)
+    given = list(verdicts.values_list("claim__line", "request_id", "at")) if lines else []
+    undone = undone_among({request for _, request, _ in given if request})
+    standing = [(line, at) for line, request, at in given if request not in undone]
+    return {d.id for d in decisions if any(line == lines.get(d.id) and at > d.at for line, at in standing)}
+
+
 def clone(claim: Claim) -> Claim:
     """For another stretch of the same value, or the same value on another line."""
     twin = copy(claim)

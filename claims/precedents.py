@@ -6,14 +6,18 @@ from uuid import UUID
 
 import orjson
 
+from claims.rules.guards import starting_guard
+from claims.rules.states import PROTECTING
 from claims.rules.values import written
 from hyperstruck.rows import fetch
 
 _NUMBERS = """
-SELECT DISTINCT COALESCE(route ->> 'number', value ->> 'text', value ->> 'number') FROM claims_claim claim
+SELECT DISTINCT COALESCE(route ->> 'number', value ->> 'text', value ->> 'number'), attribute, CASE
+    WHEN route IS NOT NULL THEN 'payment_route'
+    ELSE (SELECT guard FROM claims_attribute WHERE agent_id = %(agent)s AND name = claim.attribute) END
+FROM claims_claim claim
 WHERE agent_id = %(agent)s AND route_ending <> '' AND route_ending = ANY(%(endings)s::varchar[])
-AND (NOT is_reachable OR standing = 'released' OR %(or_held)s) AND (route IS NOT NULL OR (%(or_protected)s AND (
-    SELECT guard = 'protected' FROM claims_attribute WHERE agent_id = %(agent)s AND name = claim.attribute)))
+AND (NOT is_reachable OR standing = 'released' OR %(or_held)s) AND (route IS NOT NULL OR %(or_protected)s)
 """
 _ATTRIBUTES = """
 SELECT DISTINCT entity_id, attribute FROM claims_line
@@ -28,7 +32,7 @@ def route_numbers_ending(
     rows = fetch(
         _NUMBERS, {"agent": agent_id, "endings": list(endings), "or_protected": or_protected, "or_held": or_held}
     )
-    return [number for (number,) in rows]
+    return [number for number, attribute, guard in rows if (guard or starting_guard(attribute)) in PROTECTING]
 
 
 def protected_attributes(agent_id: UUID) -> list[str]:

@@ -41,7 +41,12 @@ def is_masked(claim: Claim, is_protected: bool) -> bool:
 
 def shown_value(claim: Claim, is_protected: bool) -> Json:
     """An account-like number on a protected line shows only its end. A route's value never holds more."""
-    return {"type": "text", "text": f"Ends {claim.route_ending}"} if is_masked(claim, is_protected) else claim.value
+    if not is_masked(claim, is_protected):
+        shown: Json = claim.value
+        return shown
+    if claim.value["type"] == "none":
+        return {"type": "none", "text": f"not the one that ends {claim.route_ending}"}
+    return {"type": "text", "text": f"Ends {claim.route_ending}"}
 
 
 def statement_of(claim: Claim, place: Place, is_protected: bool, *, needs_verification: bool = False) -> Json:

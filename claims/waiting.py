@@ -45,8 +45,8 @@ class Queue:
         return f"({composed}) AS waiting(since, id, source)"
 
 
-ROUTES = Queue("routes", queues.unconfirmed_routes, "changed_at", "line", right=Right.STEWARD)
-PROTECTED = Queue("protected", queues.protected_changes, "changed_at", "line", right=Right.CHANGE)
+ROUTES = Queue("routes", queues.unconfirmed_routes, "waits_since", "line", right=Right.STEWARD)
+PROTECTED = Queue("protected", queues.protected_changes, "waits_since", "line", right=Right.CHANGE)
 CONFLICTS = Queue("conflicts", queues.conflicts, "changed_at", "line")
 HELD = Queue("held", queues.held_claims, "recorded_at", source="sole_source")
 QUIET = Queue("quiet", lambda: queues.held_claims(quiet=True), "recorded_at", source="sole_source")

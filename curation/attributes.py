@@ -8,8 +8,9 @@ from django.db.models import OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from claims.actions.attributes import fold, set_nature
-from claims.models import Attribute, Line
+from claims.actions.attributes import fold, outline_of, set_nature
+from claims.actions.desk import Ask
+from claims.models import Attribute, Decision, Line
 from claims.recall import lists
 from claims.rules.states import Guard
 from curation.decisions.asking import announce, ask_of, note_field
@@ -100,8 +101,7 @@ def attribute(request: HttpRequest, person: Person, agent_id: UUID, attribute_id
         "holds": "reading" if own.is_reading else "many" if own.is_many_valued else "one",
         "ages_after_days": own.nature.ages_after.days,
     }
-    seen = " ".join(map(str, now_is.values()))
-    initial, is_folding = now_is | {"seen": seen}, "into" in request.POST
+    initial, is_folding = now_is | {"seen": outline_of(own)}, "into" in request.POST
     form = FoldForm.of(request) if is_folding else NatureForm.of(request, initial=initial)
 
     def act(sent: Context) -> str:
@@ -110,16 +110,11 @@ def attribute(request: HttpRequest, person: Person, agent_id: UUID, attribute_id
             with scoped(ask.actor.viewing()):
                 if not (home := Attribute.objects.filter(agent_id=agent_id, name=phrase_of(sent["into"])).first()):
                     raise Refusal(f"This agent has no attribute named “{sent['into']}”.")
+                if home.folded_into:
+                    raise Refusal(f"“{home.name}” is itself folded into another attribute. Name that one.")
             made, done = fold(ask=ask, attribute_id=own.id, into=home.id), f"Folded “{own.name}” into “{home.name}”."
-        elif sent["seen"] != seen:
-            form.data = initial | {"note": sent["note"]}
-            raise Conflict(
-                f"{own.nature_set_by or 'Someone'} has changed it since you saw it. It is shown as it is now."
-            )
-        elif not (wanted := form.wanted()):
-            raise Refusal("Nothing was changed.")
         else:
-            made, done = set_nature(ask=ask, attribute_id=own.id, wanted=wanted), f"Saved “{own.name}”."
+            made, done = _save(ask, form, own), f"Saved “{own.name}”."
         announce(request, ask, made, done, back=request.path)
         return request.path
 
@@ -128,6 +123,17 @@ def attribute(request: HttpRequest, person: Person, agent_id: UUID, attribute_id
         "folding": form if is_folding else FoldForm(),
     }
     return show_form(request, person, "attributes/attribute.html", form, act, context)
+
+
+def _save(ask: Ask, form: NatureForm, own: Attribute) -> list[Decision]:
+    seen, wanted = form.cleaned_data["seen"], form.wanted()
+    if not wanted and seen == outline_of(own):
+        raise Refusal("Nothing was changed.")
+    try:
+        return set_nature(ask=ask, attribute_id=own.id, wanted=wanted, seen=seen)
+    except Conflict:
+        form.data = {**form.initial, "note": form.cleaned_data["note"]}
+        raise
 
 
 def _about(person: Person, agent_id: UUID, attribute_id: UUID) -> Context:

@@ -13,16 +13,23 @@ from claims.rules.guards import stricter
 from claims.rules.ranking import is_list
 from claims.rules.states import Guard
 from hyperstruck.errors import Conflict, NotFound, Refusal
+from hyperstruck.ids import digest
 from hyperstruck.scope import scoped
 
 NATURE = ("guard", "is_reading", "is_many_valued", "ages_after_days")
 
 
-def set_nature(*, ask: Ask, attribute_id: UUID, wanted: dict[str, Any]) -> list[Decision]:
-    """`wanted` has any of protected, consequential, is_reading, is_many_valued and ages_after_days."""
+def set_nature(*, ask: Ask, attribute_id: UUID, wanted: dict[str, Any], seen: str | None = None) -> list[Decision]:
+    """`wanted` has any of protected, consequential, is_reading, is_many_valued and ages_after_days.
+
+    `seen` is `outline_of` the attribute as the person saw it.
+    """
 
     def decide(desk: Desk) -> None:
         attribute = _root(desk, attribute_id)
+        if seen is not None and seen != outline_of(attribute):
+            by = attribute.nature_set_by if attribute.id == attribute_id else ""
+            raise Conflict(f"{by or 'Someone'} has changed it since you saw it. It is shown as it is now.")
         if wanted != {"protected": True}:
             desk.actor.require_person()
         before = {name: getattr(attribute, name) for name in NATURE}
@@ -32,6 +39,10 @@ def set_nature(*, ask: Ask, attribute_id: UUID, wanted: dict[str, Any]) -> list[
         desk.record(attribute.id, {"before": {name: before[name] for name in after}, "after": after})
 
     return ask.once(Decision.Kind.NATURE, (attribute_id, wanted), decide)
+
+
+def outline_of(attribute: Attribute) -> str:
+    return digest(attribute.id, *(getattr(attribute, name) for name in NATURE))[:16]
 
 
 def change_nature(desk: Desk, attribute: Attribute, changed: dict[str, Any]) -> None:

@@ -49,12 +49,19 @@ def correct(*, ask: Ask, correction: Correction) -> list[Decision]:
             book = Book(scope, desk.now)
             book.touch(old)
             book.load([old.line])
-            if repeated := _reachable_twin(desk, book, old, correction.value):
+            if old.standing == Standing.RELEASED and not correction.value and _closes(old, correction):
+                # Recording that on a person's word would make the outsider's wording an ordinary claim.
+                desk.record(old, {"standings": _take_out_of_reference(desk, book, old)})
+            elif repeated := _reachable_twin(desk, book, old, correction.value):
                 _only_release(desk, book, repeated)
             else:
                 _enter(desk, book, old, correction)
 
     return ask.once(Decision.Kind.CORRECTION, repr(correction), decide)
+
+
+def _closes(old: Claim, correction: Correction) -> bool:
+    return bool(last_sighting(old.backings).mode) and correction.mode in (Mode.DONE, Mode.DROPPED)
 
 
 def _claim_to_correct(desk: Desk, correction: Correction) -> Claim:
@@ -110,14 +117,18 @@ def _only_release(desk: Desk, book: Book, claim: Claim) -> None:
     desk.record(claim, {"standings": {str(claim.id): [was, claim.standing]}})
 
 
+def _take_out_of_reference(desk: Desk, book: Book, old: Claim) -> dict[str, list[Standing]]:
+    if book.attributes.guard_of(old.attribute) == Guard.PROTECTED:
+        desk.actor.require_change()
+    book.stand(old, Standing.REJECTED)
+    book.save()
+    return {str(old.id): [Standing.RELEASED, Standing.REJECTED]}
+
+
 def _enter(desk: Desk, book: Book, old: Claim, correction: Correction) -> None:
-    scope, actor, standings = book.scope, desk.actor, {}
-    if correction.replaces and old.standing == Standing.RELEASED:  # no ordinary word reaches a reachable claim
-        if book.attributes.guard_of(old.attribute) == Guard.PROTECTED:
-            actor.require_change()
-        book.stand(old, Standing.REJECTED)
-        book.save()
-        standings[str(old.id)] = [Standing.RELEASED, Standing.REJECTED]
+    scope, actor = book.scope, desk.actor
+    is_reference = correction.replaces and old.standing == Standing.RELEASED  # no ordinary word reaches one
+    standings = _take_out_of_reference(desk, book, old) if is_reference else {}
     candidate, marks = _candidate(old, correction)
     words = f"{old.attribute}: {written(candidate.value.shown)}"
     if harmless(words) != words or addresses_a_model(words):

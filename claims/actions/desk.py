@@ -79,6 +79,7 @@ class Ask:
     now: datetime
     revision: int | None = None
     note: str = ""
+    line: UUID | None = None  # that the revision is of, since a merge or a fold can move a claim to another
 
     def once(self, kind: Decision.Kind, body: object, decide: Callable[["Desk"], None]) -> list[Decision]:
         """Repeating a request writes nothing, and returns what it decided the first time."""
@@ -131,6 +132,8 @@ class Desk:
         rows = Line.objects.filter(line=claim.line, purposes__contains=[viewing.purpose.value])
         with nullcontext() if self.actor.sees_held else scoped(viewing):
             seen = self._marks["revision"] = next(iter(rows.values_list("revision", flat=True)), None)
+        if self._ask.line not in (None, claim.line):
+            raise Conflict("It has moved to another entity or attribute since you saw it. Nothing was written.")
         if self._ask.revision not in (None, seen):
             raise Conflict(f"The line has changed since you saw it. {self.what_became_of(claim)}")
 

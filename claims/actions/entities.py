@@ -18,11 +18,13 @@ from hyperstruck.rows import insert
 from hyperstruck.scope import Scope
 
 
-def merge(*, ask: Ask, entity_id: UUID, into: UUID) -> list[Decision]:
+def merge(*, ask: Ask, entity_id: UUID, into: UUID, or_its_survivor: bool = True) -> list[Decision]:
     def decide(desk: Desk) -> None:
         entity, survivor = _entity(entity_id), access_entity_by_id(into)
         if entity.merged_into:
             raise Conflict("That entity is already merged.", code="already_merged")
+        if survivor.id != into and not or_its_survivor:
+            raise Conflict(f"The other entity has since been merged into {survivor.name}. Nothing was written.")
         join(desk, entity, survivor)
         desk.record(entity.id, {"survivor": str(survivor.id)})
 

@@ -6,7 +6,7 @@ from uuid import UUID
 from claims.actions import attributes, entities, proposals, retirements
 from claims.actions.desk import Ask, Desk
 from claims.book import Book, books_of
-from claims.history import undone_among
+from claims.history import overtaken_among, undone_among
 from claims.models import Attribute, Claim, Decision, Duplicate, Entity, Proposal, Support, Term
 from claims.questions import make_neighbours
 from claims.recall.lists import access_entity_by_id
@@ -23,13 +23,15 @@ def undo(*, ask: Ask, decided_by: UUID) -> list[Decision]:
 
     def decide(desk: Desk) -> None:
         request_id = Decision.objects.filter(id=decided_by).values_list("request_id", flat=True).first() or decided_by
-        made = list(Decision.objects.filter(request_id=request_id))
+        made = list(Decision.objects.filter(request_id=request_id).select_related("claim"))
         if not made or not (desk.actor.is_person or made[0].actor_id == desk.actor.id):
             raise NotFound("There is no such decision.")
         if made[0].kind == Kind.UNDO:
             raise Refusal("An undo cannot be undone. Decide again.")
         if undone_among([request_id]):
             raise Conflict("That decision has already been undone.", code="already_undone")
+        if overtaken_among(made):
+            raise Conflict("A later verdict stands on that line. Undo it first.")
         if made[0].kind in (Kind.RELEASE, Kind.REJECT, Kind.VERDICT, Kind.CORRECTION):
             _undo_on_lines(desk, made, request_id)
         elif made[0].kind == Kind.RETIRE:

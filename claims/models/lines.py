@@ -29,6 +29,7 @@ class Line(AgentRow):
     kind = models.CharField()
     state = models.CharField()
     is_waiting = models.BooleanField()
+    waits_since = models.DateTimeField(null=True)  # of its oldest route or protected change
     is_aged = models.BooleanField()
     steering = ArrayField(models.UUIDField())  # the claims that may go into a call
     settle_at = models.DateTimeField(null=True)  # when time alone will next change it
@@ -58,8 +59,8 @@ class Line(AgentRow):
             models.Index(fields=["agent", "end_user", "changed_at"], name="lines_by_change"),
             models.Index(fields=["agent"], condition=Q(is_waiting=True), name="lines_waiting"),
             models.Index(fields=["agent", "changed_at"], condition=Q(state="conflicting"), name="lines_to_decide"),
-            models.Index(fields=["agent", "changed_at", "line"], condition=ROUTE_WAITS, name="lines_route_waits"),
-            models.Index(fields=["agent", "changed_at", "line"], condition=CHANGE_WAITS, name="lines_change_waits"),
+            models.Index(fields=["agent", "waits_since", "line"], condition=ROUTE_WAITS, name="lines_route_waits"),
+            models.Index(fields=["agent", "waits_since", "line"], condition=CHANGE_WAITS, name="lines_change_waits"),
             models.Index(fields=["agent", "changed_at", "line"], condition=IN_CONFLICT, name="lines_in_conflict"),
             models.Index(fields=["agent", "due_at", "line"], condition=OWED, name="lines_owed"),
             models.Index(fields=["agent", "settle_at"], name="lines_by_settling"),

@@ -34,20 +34,17 @@ def note_reveal(scope: Scope, subject_ids: Collection[UUID]) -> None:
 def with_masks(claims: Sequence[Claim]) -> Sequence[Claim]:
     """For showing claims that were not read through a line. Their values are masked in memory only."""
     names = {claim.attribute for claim in claims if claim.route_ending}
-    guarded = Attribute.objects.filter(
-        agent__any={c.agent_id for c in claims}, name__any=names, guard=Guard.PROTECTED.value
+    known = Attribute.objects.filter(agent__any={claim.agent_id for claim in claims}, name__any=names)
+    guards = (
+        {(agent, name): guard for agent, name, guard in known.values_list("agent_id", "name", "guard")} if names else {}
     )
-    protected = set(guarded.values_list("agent_id", "name")) if names else set()
-    for claim in claims:
-        claim.value = shown_value(claim, (claim.agent_id, claim.attribute) in protected or _starts_protected(claim))
+    for claim in (each for each in claims if each.route_ending):
+        # An attribute has no row until one of its claims is let in.
+        guard = guards.get((claim.agent_id, claim.attribute)) or starting_guard(claim.attribute)
+        claim.value = shown_value(claim, guard == Guard.PROTECTED)
     return claims
 
 
 def _in_full(claim: Claim) -> Json:
     route = claim.route and " ".join(filter(None, (claim.route["bank_code"], claim.route["number"])))
     return {"type": "text", "text": route} if route else claim.value
-
-
-def _starts_protected(claim: Claim) -> bool:
-    """A held claim's attribute may have no row yet."""
-    return claim.standing == "held" and starting_guard(claim.attribute) == Guard.PROTECTED

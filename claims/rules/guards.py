@@ -25,6 +25,7 @@ _FAMILIES = {
 }
 _WORDINGS = {family: re.compile(rf"\b(?:{wording})\b") for family, (_, wording) in _FAMILIES.items()}
 _ACCOUNT_LIKE = re.compile(r"[A-Za-z]{0,6}[ -]?\d(?:[ /-]?[\dA-Z]){5,33}")
+_BEFORE_A_NUMBER = re.compile(r"^(?:[^\W\d]+ )+(?=\S*\d)")
 _NUMBERED = re.compile(r"\b(?:account|acct|number|no|id|code|ref|reference|payee|beneficiary)\b")
 _NO_ACCOUNT = re.compile(r"\b(?:phone|telephone|mobile|fax|zip|postcode|postal|limit|amount|total|price|date)\b")
 _STRICTNESS = list(Guard)
@@ -59,8 +60,10 @@ def starting_guard(attribute: str, qualifiers: Mapping[str, str] | None = None) 
 def account_number_in(attribute: str, shown: Mapping[str, Any]) -> str:
     """The value, if it is a number that would be masked on a protected line."""
     text = written(dict(shown))
+    if shown["type"] == "none":  # "no longer 773399221" gives it away as well
+        text = _BEFORE_A_NUMBER.sub("", text)
     if (
-        shown["type"] not in ("text", "number", "entity")
+        shown["type"] not in ("text", "number", "entity", "none")
         or not _ACCOUNT_LIKE.fullmatch(text)
         or _NO_ACCOUNT.search(attribute)
     ):

@@ -28,6 +28,7 @@ class _Asking(Form):
 
     request_id = forms.UUIDField()
     revision = forms.IntegerField(min_value=0, max_value=2**31 - 1)
+    line = forms.UUIDField(required=False)
     note = note_field()
 
 
@@ -35,7 +36,7 @@ def ask_of(request: HttpRequest, person: Person, agent_id: UUID) -> Ask:
     """A revision of 0 is posted for what has no line."""
     actor = Actor.of(person, agent_id, has_just_signed_in=person.has_just_signed_in)
     sent = _Asking.read(request.POST)
-    return Ask(actor, sent["request_id"], timezone.now(), sent["revision"] or None, sent["note"])
+    return Ask(actor, sent["request_id"], timezone.now(), sent["revision"] or None, sent["note"], sent["line"])
 
 
 def announce(request: HttpRequest, ask: Ask, made: Sequence[Decision], text: str, *, back: str) -> None:

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.db.models import Count, OuterRef, QuerySet, Subquery
 
-from claims.history import undone_among
+from claims.history import overtaken_among, undone_among
 from claims.models import Attribute, Decision, Duplicate, Entity, Line, Proposal
 from claims.queues import subject_name
 from claims.recall.reveal import with_masks
@@ -42,10 +42,15 @@ class Told:
     revision: int  # of its line, now
     count: int  # of the claims that the same request decided on
     is_undone: bool
+    is_overtaken: bool
 
     @property
     def can_be_undone(self) -> bool:
-        return bool(self.decision.request_id) and self.decision.kind != Kind.UNDO and not self.is_undone
+        return (
+            bool(self.decision.request_id)
+            and self.decision.kind != Kind.UNDO
+            and not (self.is_undone or self.is_overtaken)
+        )
 
 
 def newest_first(**filters: object) -> QuerySet[Decision]:
@@ -61,6 +66,7 @@ def in_words(decisions: Iterable[Decision]) -> list[Told]:
     requests = {each.request_id for each in decisions if each.request_id}
     counts = dict(Decision.objects.filter(request_id__any=requests).values_list("request_id").annotate(Count("id")))
     undone, names = undone_among(requests), _names({each.subject_id for each in decisions if not each.claim})
+    overtaken = overtaken_among(decisions)
     with_masks([each.claim for each in decisions if each.claim])
     return [
         Told(
@@ -70,6 +76,7 @@ def in_words(decisions: Iterable[Decision]) -> list[Told]:
             where=f"{subject_name(each.claim)}: {each.claim.attribute}" if each.claim else "",
             revision=getattr(each, "line_revision", 0) or 0 if count == 1 else 0,
             count=count,
+            is_overtaken=each.id in overtaken,
             is_undone=each.request_id in undone,
         )
         for each in decisions

@@ -1,5 +1,6 @@
 """One claim: its evidence, correcting it, and revealing it."""
 
+from dataclasses import replace
 from datetime import UTC, date, datetime, time
 from typing import Any
 from uuid import UUID
@@ -12,8 +13,10 @@ from django.views.decorators.http import require_safe
 from claims.actions.corrections import Correction, correct
 from claims.models import Claim, Support
 from claims.queues import access_claim_by_id, subject_name
+from claims.recall import lists
 from claims.recall.reveal import reveal_claim
 from claims.rules.evidence import last_sighting
+from claims.rules.names import name_key
 from claims.rules.states import LET_IN, Mode, Standing
 from claims.rules.values import LONGEST_VALUE, Value, absent, as_text, typed, written
 from curation.decisions.asking import announce, ask_of, note_field, revision_of
@@ -105,11 +108,15 @@ def correct_claim(request: HttpRequest, person: Person, agent_id: UUID, claim_id
 
     def act(_: Context) -> str:
         ask = ask_of(request, person, agent_id)
-        made = correct(ask=ask, correction=form.correction(claim))
+        with scoped(ask.actor.viewing(claim.end_user)) as scope:
+            wanted = _linked(scope, form.correction(claim), claim)
+        made = correct(ask=ask, correction=wanted)
         back, own = reverse("dossier", args=[agent_id, claim.entity_id]), made[0].claim
         done = f"Corrected “{claim.attribute}” for {subject_name(claim)}."
         if own and own.standing == Standing.WAITING:
             done = f"“{claim.attribute.capitalize()}” is protected, so your correction waits for a steward or an admin."
+        elif own and own.standing == Standing.REJECTED:
+            done = "Only an outsider had said that it was owed, so it is no longer shown to the agent."
         elif own and own.is_reachable:
             done = "An outsider gave that same value, so it was only released, as reference material."
         announce(request, ask, made, done, back=back)
@@ -146,7 +153,17 @@ def _about(scope: Scope, claim: Claim) -> Context:
 
 
 def _is_masked(claim: Claim) -> bool:
-    return bool(claim.route_ending) and written(claim.value) == f"Ends {claim.route_ending}"
+    return bool(claim.route_ending) and written(claim.value).endswith(f"nds {claim.route_ending}")
+
+
+def _linked(scope: Scope, correction: Correction, old: Claim) -> Correction:
+    """Where the old value was an entity, a new one that is just one entity's name is that entity."""
+    if not (old.related_id and correction.value):
+        return correction
+    name = written(correction.value.shown)
+    found = [each for each in lists.entities_matching(scope, name, limit=3) if name_key(each.name) == name_key(name)]
+    is_one = len(found) == 1 and not found[0].is_reachable and found[0].end_user in ("", old.end_user)
+    return replace(correction, related_id=found[0].id) if is_one else correction
 
 
 def _as_read(text: str, claim: Claim) -> Value:

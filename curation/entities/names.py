@@ -80,7 +80,7 @@ def merge(request: HttpRequest, person: Person, agent_id: UUID, entity_id: UUID,
         ask, kept = ask_of(request, person, agent_id), pair[sent["keep"]]
         gone = pair[str(twin_id if kept.id == entity_id else entity_id)]
         made, back = (
-            entities.merge(ask=ask, entity_id=gone.id, into=kept.id),
+            entities.merge(ask=ask, entity_id=gone.id, into=kept.id, or_its_survivor=False),
             reverse("dossier", args=[agent_id, kept.id]),
         )
         announce(request, ask, made, f"Merged {gone.name} into {kept.name}.", back=back)

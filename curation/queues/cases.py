@@ -36,6 +36,7 @@ class Case:
     is_open: bool
     choices: Sequence[Choice] = ()
     revision: int = 0
+    line: UUID | None = None  # if the item is not a line itself
     entity_id: UUID | None = None
     also_about: Sequence[UUID] = ()  # lines and entities on which a decision can have closed it
     qualifiers: Mapping[str, str] = field(default_factory=dict)

@@ -10,9 +10,10 @@ from claims.models import Claim, Decision, Line
 from claims.queues import access_claim_by_id, subject_name
 from claims.rules.evidence import last_sighting
 from claims.rules.names import Mention
+from claims.rules.settlement import Place
 from claims.rules.states import Standing
 from claims.sources import queued_from
-from claims.statements import statements_in
+from claims.statements import Json, statements_in
 from claims.waiting import HELD, QUIET, Waiting
 from curation.evidence import badge_of, evidence_for
 from curation.queues.cases import Case, Choice, Kind, Titles
@@ -20,6 +21,7 @@ from hyperstruck.scope import Scope
 
 _AS_REFERENCE = "The agent can find it by search, as reference material. It replaces nothing and never goes into a run."
 _INTO_USE = "It goes into use from the agent’s next run."
+_BESIDE = "The agent is told of it, but the value in use has more sources, so this does not replace it by itself."
 _HIDDEN = "It stays hidden, and this source cannot queue the same value again."
 
 
@@ -33,7 +35,9 @@ def _case(claim_id: UUID) -> Case:
     line, subject = Line.objects.filter(line=claim.line).first(), subject_name(claim)
     what = f"“{claim.attribute}” for {subject}."
     release, reject = (partial(_decide, claim_id, kind) for kind in (Decision.Kind.RELEASE, Decision.Kind.REJECT))
-    effect = _AS_REFERENCE if claim.is_reachable else _INTO_USE
+    statements = statements_in(line.item) if line and line.item else []
+    is_outnumbered = any(each["place"] == Place.LEADS and each["source_count"] > 1 for each in statements)
+    effect = _AS_REFERENCE if claim.is_reachable else _BESIDE if is_outnumbered else _INTO_USE
     return Case(
         queue=HELD if claim.is_queued else QUIET,
         waiting=Waiting(claim.recorded_at, claim.id, claim.agent_id),
@@ -47,10 +51,11 @@ def _case(claim_id: UUID) -> Case:
             Choice("reject", "Reject", "x", _HIDDEN, f"Rejected {what}", reject),
         ],
         revision=line.revision if line else 0,
+        line=claim.line,
         entity_id=claim.entity_id,
         also_about=[claim.line],
         qualifiers=claim.qualifiers,
-        evidence=partial(_evidence, claim, line),
+        evidence=partial(_evidence, claim, statements),
     )
 
 
@@ -69,10 +74,10 @@ def _why(claim: Claim) -> str:
     return "It came through a channel that an outsider could write to."
 
 
-def _evidence(claim: Claim, line: Line | None, scope: Scope) -> dict[str, Any]:
+def _evidence(claim: Claim, statements: list[Json], scope: Scope) -> dict[str, Any]:
     return {
         "evidence": evidence_for(scope, [claim])[0],
-        "statements": statements_in(line.item) if line and line.item else [],
+        "statements": statements,
         "from_its_source": queued_from(claim.agent_id, claim.sole_source),
     }
 

@@ -13,7 +13,10 @@ from curation.queues.cases import Case, Choice, Kind, Titles, short
 from hyperstruck.errors import NotFound
 from hyperstruck.scope import Scope
 
-_MERGES = "They become one entity, which both names find. Values that differ become conflicts."
+_MERGES = (
+    "They become one entity, which both names find. Values that differ become conflicts, and a confirmed payment route "
+    "of the other waits again."
+)
 _APART = "They stay two entities, and you are not asked again."
 
 
@@ -56,7 +59,7 @@ def _case(pair_id: UUID) -> Case:
 
 
 def _merge(entity: Entity, into: Entity, ask: Ask) -> list[Decision]:
-    return merge(ask=ask, entity_id=entity.id, into=into.id)
+    return merge(ask=ask, entity_id=entity.id, into=into.id, or_its_survivor=False)
 
 
 def _part(pair: Duplicate, ask: Ask) -> list[Decision]:

@@ -58,6 +58,7 @@ def _case(attribute_id: UUID) -> Case:
         is_open=True,
         choices=[*choices, Choice("apart", "Keep apart", "b", _APART, f"Kept “{wording.name}” apart.", apart)],
         revision=revision_of(claim.line),
+        line=claim.line,
         entity_id=claim.entity_id,
         evidence=partial(_evidence, claim, wording),
     )

@@ -29,6 +29,7 @@ KINDS = (
     *(held.QUIETLY_HELD, unfiled.UNFILED_WORDINGS, splits.SPLIT_PROPOSALS, look_alikes.LOOK_ALIKE_PAIRS),
 )
 _LISTED_BEFORE, _LISTED_AFTER = 4, 20
+_MOVED_ON = "This has changed since you saw it, so nothing was written. It is shown as it stands now."
 
 
 class Filters(Form):
@@ -84,21 +85,17 @@ def _decide(request: HttpRequest, person: Person, shown: _Filtered, item_id: UUI
         case = shown.kind.case(item_id)
         ask = ask_of(request, person, case.waiting.agent_id)
         choice = next((each for each in case.choices if each.value == request.POST.get("choice")), None)
-        if not choice or not case.is_open or (ask.revision or 0) != case.revision:
-            if not Decision.objects.filter(request_id=ask.request_id).exists():
-                raise _refusal_of(case, ask.revision)
-            choice = None  # the same form was sent twice
-    if choice:
+        is_as_seen = case.is_open and (ask.revision or 0) == case.revision
+        # A form that is sent twice reaches its action, which decides once.
+        if not choice or not (is_as_seen or Decision.objects.filter(request_id=ask.request_id).exists()):
+            raise Refusal("Choose one of the buttons. Nothing was written.") if is_as_seen else Conflict(_MOVED_ON)
+    try:
         announce(request, ask, choice.act(ask), choice.done, back=shown.url_of(case.waiting))
+    except Refusal as refusal:
+        raise Conflict(_MOVED_ON) if refusal.code == "request_id_reused" else refusal from None
     with scoped(shown.scope):
         following = shown.selection.after(case.waiting, 1) or shown.selection.first(1)
     return shown.url_of(next(iter(following), None))
-
-
-def _refusal_of(case: Case, seen: int | None) -> Refusal:
-    if case.is_open and (seen or 0) == case.revision:
-        return Refusal("Choose one of the buttons. Nothing was written.")
-    return Conflict("This has changed since you saw it, so nothing was written. It is shown as it stands now.")
 
 
 def _show(

@@ -1,7 +1,7 @@
 from datetime import date, datetime
 from functools import cache
 from typing import Any
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django import template
 from django.template.loader import render_to_string
@@ -69,9 +69,10 @@ def request_to_copy(context: template.RequestContext, agent_name: str, token: st
 
 
 @register.simple_tag(takes_context=True)
-def asking(context: template.RequestContext, revision: int | str) -> str:
+def asking(context: template.RequestContext, revision: int | str, line: UUID | str | None = None) -> str:
     """What every decision posts: a new request id, and the revision that the page shows."""
     fields = {"csrfmiddlewaretoken": context["csrf_token"], "request_id": uuid4(), "revision": revision or 0}
+    fields |= {"line": line} if line else {}
     return format_html_join("", '<input type="hidden" name="{}" value="{}">', fields.items())
 
 

@@ -15,7 +15,7 @@ from hyperstruck.models import Role
 from hyperstruck.organizations import add_member
 from tests.curation import scenes
 from tests.markup import form_in
-from tests.people import AgentKey, Member, ok
+from tests.people import AgentKey, Member, new_organization, ok
 from tests.steps import ASHGROVE, crm, erp, web
 
 
@@ -172,7 +172,16 @@ def test_the_agent_that_was_last_chosen_stays_chosen_while_it_may_be_seen(org, a
     other = AgentKey(org, "dispatch")
     curator.get("/entities/", agent=other.id)
     assert f'value="{other.id}" selected' in curator.get(url).text
-    second = type(org).objects.create(name=f"{org.name} two")
+    second = new_organization()
     add_member(organization=second, email=curator.user.email, password=None, role=Role.ADMIN)
     curator.client.post("/organization/", {"organization": second.id})
     assert "There is no agent" in curator.read(url)
+
+
+def test_a_form_for_an_attribute_that_has_since_been_folded_does_not_change_its_home(agent, curator, steward):
+    agent.run(crm({"payee": "Ann Lee", "pay_party": "Ann Lee"}))
+    url = attribute(steward, "Pay party")
+    _, form = form_in(steward.get(url), "Save")
+    steward.submit(url, "Fold", into="payee")
+    assert steward.client.post(url, form | {"guard": "consequential"}).status_code == 409
+    assert agent.line("payee")["attribute"]["protected"]

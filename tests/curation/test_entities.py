@@ -143,3 +143,36 @@ def test_a_personal_value_is_on_no_page_of_a_viewers(agent, curator, viewer):
     line = f"/entities/{agent.id}/lines/{agent.line('mood')['id']}/"
     for url in (dossier(viewer), f"{dossier(viewer)}?as_of=2026-11-25", line, f"/recall/?goal={ASHGROVE}"):
         assert ("Gloomy" in curator.read(url), "Gloomy" in viewer.read(url)) == (True, False)
+
+
+def test_ending_a_protected_number_does_not_show_it(agent, curator, steward):
+    agent.run(crm({"payee_id": "773399221"}))
+    curator.submit(curator.follow(dossier(curator), "Correct"), "Correct", reason="changed", ends="on")
+    shown = curator.read(dossier(curator)) + curator.read("/queue/protected/")
+    steward.submit("/queue/protected/", "“not the one")
+    shown += agent.told(ASHGROVE) + str(agent.claims(detail="full")) + curator.read("/queue/decided/")
+    assert ("9221" in shown, "773399221" in shown, agent.check("payee id", "773399221")) == (True, False, False)
+
+
+def test_an_outsiders_obligation_that_was_met_leaves_the_list_and_never_becomes_ordinary(agent, curator):
+    agent.run(crm({"city": "Perth"}))
+    agent.upload("mail", f"{ASHGROVE} must return the pallets by 1 March 2027.", channel="email")
+    curator.release_all()
+    curator.submit(curator.follow("/entities/obligations/", "Update"), "Update", mode="done")
+    assert ("Nothing is owed" in curator.read("/entities/obligations/"), "pallets" in agent.told(ASHGROVE)) == (1, 0)
+
+
+def test_a_merge_into_an_entity_that_has_since_been_merged_is_a_409(agent, curator):
+    agent.run(*(crm({"city": "Perth"}, name) for name in ("Alpha Mills", "Beta Works", "Gamma Ltd")))
+    alpha, beta, gamma = (agent.entities(q=name)[0]["id"] for name in ("Alpha", "Beta", "Gamma"))
+    url = f"/entities/{agent.id}/{alpha}/merge/{beta}/"
+    _, form = form_in(curator.get(url), "Merge")
+    ok(curator.write(f"entities/{beta}/merge", into=gamma))
+    assert (curator.client.post(url, form | {"keep": beta}).status_code, len(agent.entities())) == (409, 2)
+
+
+def test_a_correction_to_a_known_entitys_name_links_to_it(agent, curator):
+    people = [{"id": "P-1", "name": "Ann Lee"}, {"id": "P-2", "name": "Bo Ray", "phone": "03 5550 0142"}]
+    agent.run(crm({"billing_contact": people[0], "driver": people[1]}))
+    curator.submit(curator.follow(dossier(curator), "Correct billing"), "Correct", reason="wrong", value="bo ray")
+    assert agent.line("billing contact")["current"]["related"]["name"] == "Bo Ray"

@@ -7,7 +7,7 @@ from hyperstruck.models import AuditEvent, Role
 from tests.curation import scenes
 from tests.markup import form_in, link_in, text_of
 from tests.people import AgentKey, Member, ok, value_of
-from tests.steps import ASHGROVE, crm, erp, step, web
+from tests.steps import ASHGROVE, crm, erp, step, web, wms
 
 HTMX = {"HX-Request": "true"}
 
@@ -228,3 +228,39 @@ def test_each_empty_queue_has_its_own_words(org, agent, curator):
     assert "Nothing here matches" in curator.read("/queue/", source="none")
     curator.release_all()
     assert "All decided" in curator.read("/queue/")
+
+
+def test_one_form_cannot_decide_one_way_and_then_seem_to_decide_the_other(agent, curator):
+    agent.run(web({"city": "Leeds"}))
+    action, form = form_in(curator.get("/queue/"), "Release")
+    assert [curator.client.post(action, form | {"choice": c}).status_code for c in ("release", "reject")] == [303, 409]
+
+
+def test_all_stand_is_not_offered_for_values_that_are_not_shown(agent, steward):
+    agent.run(crm({"payees": ["Ann Lee"]}))
+    agent.run(crm({"payees": [f"{name} Reed" for name in ["Al", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Jo"]]}))
+    said = steward.read("/queue/protected/")
+    assert ("stands" in said, "All stand" in said) == (True, False)
+
+
+def test_a_protected_change_in_a_new_wording_shows_what_stays_in_use(agent, steward):
+    agent.run(crm({"delivery_address": "1 Quay Street"}))
+    agent.run(erp({"ship_to": "2 Dock Road"}))
+    said = steward.read("/queue/protected/")
+    assert ("No value in use ends" in said, "Delivery address 1 Quay Street" in said) == (True, True)
+
+
+def test_a_release_that_cannot_take_the_lead_says_so(agent, curator):
+    agent.run(crm({"credit_limit": 100}), erp({"credit_limit": 100}))
+    agent.run(wms({"credit_limit": 200}))
+    assert "does not replace it" in curator.read("/queue/")
+    curator.submit("/queue/", "Release")
+    assert agent.bind("credit limit") == "100"
+
+
+def test_a_held_protected_number_is_masked_before_its_attribute_exists_and_after_a_rejection(agent, curator):
+    agent.run(web({"payee_id": "773399221"}))
+    before, evidence = curator.read("/queue/"), curator.follow("/queue/", "All evidence")
+    curator.submit("/queue/", "Reject x")
+    for said in (before, curator.read("/queue/decided/"), curator.read(evidence)):
+        assert ("Ends 9221" in said, "773399221" in said) == (True, False)

@@ -192,3 +192,34 @@ def test_no_key_and_no_choice_in_the_queue_confirms_a_route(agent, steward):
         assert steward.client.post(f"/queue/{name}/{line['id']}/", form).status_code == 422
     assert steward.get(page_of(steward, OLD)).text.count("data-key") == 1  # help's
     assert not may_pay(agent, OLD)
+
+
+def test_a_form_for_one_payee_confirms_nothing_for_another_that_it_was_merged_into(agent, curator, steward):
+    agent.run(crm({"city": "Perth"}), erp(account(NEW), "Kelmere Packaging"))
+    url, ids = page_of(steward, NEW), {each["name"]: each["id"] for each in agent.entities()}
+    _, form = form_in(steward.get(url), "Confirm")
+    ok(curator.write(f"entities/{ids['Kelmere Packaging']}/merge", into=ids[ASHGROVE]))
+    assert (steward.client.post(url, form | call(NEW)).status_code, may_pay(agent, NEW)) == (409, False)
+
+
+def test_an_earlier_confirmation_cannot_be_undone_while_a_later_one_stands(agent, steward, changed):
+    earlier = form_in(steward.get("/queue/decided/"), "Undo: Confirmed Ends 4410")
+    confirm(steward, NEW, called="elsewhere")
+    assert "Undo : Confirmed Ends 4410" not in steward.read("/queue/decided/")
+    revision = steward.line("payment route")["revision"]
+    reply = steward.client.post(earlier[0], earlier[1] | {"revision": revision})
+    assert (reply.status_code, may_pay(agent, NEW)) == (409, True)
+
+
+def test_no_number_is_offered_that_came_with_a_refused_route_or_belongs_to_an_end_user(agent, steward):
+    agent.run(erp(account(OLD, phone="03 5550 0666")))
+    agent.run(crm({"mobile": "0491 570 156"}), user_id="ann")
+    steward.submit(page_of(steward, OLD), "Could not verify")
+    agent.run(mail(account(NEW)))
+    assert "No phone number was on record" in steward.read(page_of(steward, NEW))
+
+
+def test_a_second_route_does_not_send_its_payee_to_the_back(agent, steward):
+    for said in (erp(account(OLD)), erp({"iban": IBAN}, "Kelmere Packaging"), mail(account(NEW))):
+        agent.run(said)
+    assert f"{ASHGROVE}: payment route" in steward.read("/queue/routes/")
