@@ -42,6 +42,7 @@ class Actor:
     may_change: bool = False
     is_steward: bool = False
     has_just_signed_in: bool = False
+    end_user: str = ""  # whose claims a key that cannot curate may decide on, besides the shared ones
 
     @classmethod
     def of(cls, person: Person, agent_id: UUID, *, has_just_signed_in: bool = False) -> "Actor":
@@ -120,7 +121,7 @@ class Desk:
     def claim(self, claim_id: UUID) -> Claim:
         claim = Claim.objects.filter(id=claim_id).exclude(standing=Standing.ABSORBED.value).first()
         is_known = claim and claim.entity_id and claim.standing in _KNOWN_TO_AGENTS
-        if not claim or not (self.actor.sees_held or is_known):
+        if not claim or not (self.actor.sees_held or (is_known and claim.end_user in ("", self.actor.end_user))):
             raise NotFound("There is no such claim.")
         return claim
 

@@ -9,13 +9,14 @@ from django.utils import timezone
 from pydantic import BaseModel, ConfigDict, Field
 
 from claims.actions.desk import Actor, Ask
+from claims.episodes import Label
 from claims.models import Decision
 from claims.recall.items import in_detail, load_items
 from claims.statements import Json
 from hyperstruck.access import Person, has_just_signed_in
 from hyperstruck.api.callers import calling
 from hyperstruck.purposes import Purpose
-from hyperstruck.scope import scoped
+from hyperstruck.scope import end_user_key, scoped
 
 
 class CurationWrite(BaseModel):
@@ -24,6 +25,7 @@ class CurationWrite(BaseModel):
     request_id: UUID
     note: Annotated[str, Field(max_length=2000)] | None = None
     revision: int | None = None
+    user_id: Label | None = Field(None, description="A key without `claims:curate` needs it for an end user's claim.")
 
 
 def asking(request: HttpRequest, agent_id: UUID, body: CurationWrite, *, keys_need: str | None = None) -> Ask:
@@ -33,7 +35,8 @@ def asking(request: HttpRequest, agent_id: UUID, body: CurationWrite, *, keys_ne
     if isinstance(caller, Person):
         actor = Actor.of(caller, agent_id, has_just_signed_in=has_just_signed_in(request))
     else:
-        actor = Actor(actor_id, label, call.scope.organization_id, agent_id, sees_held="claims:curate" in caller.scopes)
+        sees_held, end_user = "claims:curate" in caller.scopes, end_user_key(body.user_id)
+        actor = Actor(actor_id, label, call.scope.organization_id, agent_id, sees_held=sees_held, end_user=end_user)
     return Ask(actor, body.request_id, timezone.now(), body.revision, body.note or "")
 
 

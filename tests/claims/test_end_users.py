@@ -66,3 +66,11 @@ def test_personal_qualifiers_and_linked_names_are_not_shown_to_viewers(agent, vi
     agent.run(looked_up)
     assert all(word in agent.told(ASHGROVE) for word in ("Wagga", "Mei Tanaka"))
     assert not any(word in str([viewer.claims(), viewer.entities()]) for word in ("Wagga", "Mei Tanaka"))
+
+
+def test_a_key_corrects_an_end_users_claim_only_in_their_name(agent, corrector):
+    agent.run(crm({"seat": "aisle"}), user_id="a")
+    change = {"replaces": agent.line("seat", user_id="a")["current"]["id"], "value": {"type": "text", "text": "window"}}
+    assert [corrector.write("statements", **change, user_id=other).status_code for other in (None, "b")] == [404, 404]
+    made = corrector.write("statements", **change, user_id="a")
+    assert made.status_code == corrector.undo(made.json(), user_id="a").status_code == 200
