@@ -9,8 +9,10 @@ from claims.reading.fields import Field, could_be_id, fields_of, looks_like_id, 
 from claims.reading.kinds import ASPECTS, PARTIES, ROLES, VAGUE, head, same_kind
 from claims.rules.free_text import is_free_text
 from claims.rules.names import Mention, key_of
-from claims.rules.values import typed
+from claims.rules.values import Value, typed
 from documents.wording import Words, phrase_of, vocabulary, words_of
+
+MOST_QUALIFYING = 20  # each is weighed for every record, and copied onto every claim
 
 _READS = vocabulary("get list search find lookup look read fetch query retrieve show view check describe load")
 _WRITES = vocabulary(
@@ -172,11 +174,17 @@ class ToolCall:
         return bool(kind) and f" {' '.join(map(singular, kind.split()))} " in f" {nouns} "
 
     def was_given(self, value: Any) -> bool:
-        return any(str(each.value).lower() == str(value).lower() for each in self.arguments)
+        return str(value).lower() in self._given
 
-    def qualifying(self) -> list[Field]:
+    @cached_property
+    def _given(self) -> set[str]:
+        return {str(each.value).lower() for each in self.arguments}
+
+    @cached_property
+    def qualifying(self) -> list[tuple[Field, Value]]:
         """The arguments that may narrow what a read-only call's result is true of."""
-        return [each for each in self.arguments if self.is_read_only and not _SELECTS.fullmatch(each.phrase)]
+        narrowing = [each for each in self.arguments if self.is_read_only and not _SELECTS.fullmatch(each.phrase)]
+        return [(each, typed(each.value)) for each in narrowing[:MOST_QUALIFYING]]
 
     def _is_verb(self, at: int) -> bool:
         return at in (0, len(self.words) - 1) or self.words[at - 1] in ("or", "and") or self.words[0] not in _WRITES

@@ -18,6 +18,8 @@ from documents.wording import Words, vocabulary
 _PAYEES = vocabulary("payee supplier vendor employee beneficiary contractor")
 _NOT_A_PAYEE = vocabulary("account line method detail destination")
 
+_LONGEST_PATH = 400  # it is written beside each value under it, so a longer one starts afresh
+
 
 @dataclass(frozen=True)
 class Place:
@@ -47,7 +49,7 @@ def inside(place: Place, inner: Field, personal: frozenset[str]) -> Place:
     return replace(
         place,
         words=words,
-        path=f"{place.path}.{inner.key}" if place.path else inner.key,
+        path=f"{place.path}.{inner.key}" if 0 < len(place.path) <= _LONGEST_PATH else inner.key,
         keys=(*place.keys, inner.key),
         qualifiers=qualifiers,
         is_free_text=place.is_free_text or is_free_text(inner.key),

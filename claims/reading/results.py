@@ -145,18 +145,18 @@ def _qualifiers(call: ToolCall, fields: list[Field], own: Identity | None) -> di
     # The other arguments of a search only chose this record from among many.
     was_found = has_own_id and not any(call.was_given(field.value) for field in id_fields)
     found: dict[str, str] = {}
-    for argument in call.qualifying():
+    for argument, given in call.qualifying:
         is_subject = argument is call.looked_up_by and (
             not id_fields or call.owner_of_results or argument.words[-1] == "name"
         )
         if is_subject or (id_fields and (argument.is_id or argument.is_number)):
             continue
-        is_period = typed(argument.value).type == "time" or argument.words[-1] in _PERIODS
+        is_period = given.type == "time" or argument.words[-1] in _PERIODS
         if echo := returned.get(argument.phrase):
             # With no id of its own, a record asked for by day or year is that period's: a fare, a rate, a revenue.
             found |= {argument.phrase: _spelled(echo)} if is_period and not has_own_id else {}
-        elif typed(argument.value).key not in texts and (not was_found or argument.phrase == "date"):
-            found[argument.phrase] = _spelled(argument)
+        elif given.key not in texts and (not was_found or argument.phrase == "date"):
+            found[argument.phrase] = spoken(given.shown)
     return found
 
 

@@ -9,7 +9,7 @@ from documents.wording import phrase_of, vocabulary
 # Whoever writes into one of these can write anything, so nothing inside it is taken for structure.
 PROSE_FIELDS = vocabulary("note notes description comment comments memo bio subject title summary feedback review")
 
-_PAIR = re.compile(r"(?:[-*] )?\*{0,2}([^\W\d][\w /()#'-]{0,60}?)\*{0,2}(?::\*{0,2}(?:[ \t]+|$)| ?= ?)(.*)")
+_PAIR = re.compile(r"(?:[-*] )?\*{0,2}([^\W\d][\w /()#'-]{0,60}?)\*{0,2}(?::\*{0,2}(?:[ \t]++|$)| ?= ?)(.*)")
 _NOT_A_FIELD = vocabulary("error warning exception traceback note usage")
 _COLUMN_NAME = re.compile(r"[^\W\d][\w#/()-]{0,40}(?: [\w#/()-]{1,40}){0,3}")
 _LABEL_COLUMNS = vocabulary("field key property attribute setting")

@@ -14,6 +14,7 @@ from documents.wording import phrase_of
 from hyperstruck import jsontext
 
 DEEPEST = 32
+LONGEST_NAME = 400  # of a field, which is scanned again for each row and written beside each value
 _LONGEST_PYTHON_LITERAL = 200_000
 _FENCE = re.compile(r"```\w*\n(.*)```", re.DOTALL)
 _MCP_RESULT = {"content", "structuredContent", "structured_content", "isError", "is_error", "_meta", "meta"}
@@ -21,7 +22,7 @@ _LEAD_IN = re.compile(r"[^\n{\[]{1,80}:\s*(?=[{\[])")
 
 
 def unpack(result: Any, dropped: Counter[str]) -> Any:
-    """Parses JSON inside strings and MCP content, `key: value` lines and tables. Cuts off deep nesting."""
+    """Parses JSON inside strings and MCP content, `key: value` lines and tables. Drops what is over a limit."""
     return unpack_values(_records_in(result), dropped)
 
 
@@ -41,11 +42,14 @@ def unpack_values(value: Any, dropped: Counter[str], depth: int = 0) -> Any:
     if isinstance(columns, list) and isinstance(rows, list) and all(isinstance(row, list) for row in rows):
         header = [column.get("name") if isinstance(column, dict) else column for column in columns]
         return unpack_values(zipped(header, rows), dropped, depth + 1)
+    if too_long := sum(len(key) > LONGEST_NAME for key in value):
+        dropped["name_too_long"] += too_long
     return {
         key: item
         if isinstance(item, str) and phrase_of(key) in PROSE_FIELDS
         else unpack_values(item, dropped, depth + 1)
         for key, item in value.items()
+        if len(key) <= LONGEST_NAME
     }
 
 

@@ -38,7 +38,7 @@ _COMMON = (_PADDING | _PLACES) | vocabulary(
     " technologies insurance national general united american royal new saint city university department government"
     " ministry hotel hospital clinic school project team invoice order customer supplier account product user dr mr ms"
 )
-_NUMBER = re.compile(r".*\d.*|[ivx]+")
+_NUMBER = re.compile(r"\D*\d.*|[ivx]+")
 _OTHER_SCRIPT = regex.compile(r"[\p{L}--\p{Latin}]", regex.V1)
 _LIKE_SOUNDS = str.maketrans("zcqlwf", "skkrvp", "aeiouyh")
 _LONGEST_BLOCKING_KEY = 40

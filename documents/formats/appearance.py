@@ -15,7 +15,7 @@ _PIXELS = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 37.8, "mm": 3.
 _SIZE_WORDS = re.compile(r"small|medium|large|initial|calc|clamp|max")
 _VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,((?:[^()]|\([^()]*\))*))?\)")
 _WORD = re.compile(r"[\w-]+\([^)]*\)|[^\s,]+")
-_FLATTENED = re.compile(r"scale[xy]?\((?:[^)]*,\s*)?0*\.?0+\d?\s*[,)](?<![1-9][,)])|matrix\(\s*0[\s,]+0[\s,]")
+_FLATTENED = re.compile(r"scale[xy]?\((?:[^)]*,\s*)?(?:0*\.)?0+\d?\s*[,)](?<![1-9][,)])|matrix\(\s*0[\s,]+0[\s,]")
 _CLIPPED = re.compile(r"inset\(\s*(?:[5-9]\d|100)%|circle\(\s*0(?:px|%)?[\s)]|polygon\((?:0|px|%|[\s,])*\)")
 _SMALLEST_PIXELS, _FAR_PIXELS = 3, 500
 

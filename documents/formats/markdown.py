@@ -5,6 +5,7 @@ from html import escape
 
 from lxml.html.defs import tags
 from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 
 from documents.blocks import Extracted, Heading
@@ -17,7 +18,7 @@ _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:#.*\n)*[\w-]+:(?s:.*?))\n(?:---|\
 _TITLE = re.compile(r"(?mi)^title:[ \t]*(?:[>|][-+]?)?(.*(?:\n[ \t]+\S.*)*)")
 _PLACEHOLDER = re.compile(r"<(?![\w ]{0,80}\bhidden\b)(\w+)[\w ]{0,80}>")
 # A times sign, or a bracket too deeply nested to open a link, which the parser is slow to find out.
-_NO_MARKUP = re.compile(r"(?<=\d)\*+(?=\d)|\[(?=(?:[^\[\]]*+\[){3})")
+_NO_MARKUP = re.compile(r"(?<=\d)\*+(?=\d)|!?\[(?=(?:[^\[\]]*+\[){3})")
 _TAGS = tags | {"template", "dialog", "main", "picture", "noembed"}
 
 
@@ -55,7 +56,18 @@ def _literal(state: StateInline, silent: bool) -> bool:
     return True
 
 
-_PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"]).disable("code")
+def _without_shared_links(state: StateCore) -> None:
+    """A link that is defined once and used often would be written out each time. `read` notes it once."""
+    for token in (child for block in state.tokens for child in block.children or () if "label" in child.meta):
+        token.attrs = dict.fromkeys(token.attrs, "")
+
+
+_PARSER = (
+    MarkdownIt("commonmark", {"maxNesting": 100, "store_labels": True})
+    .enable(["table", "strikethrough"])
+    .disable("code")
+)
 _PARSER.inline.ruler.before("emphasis", "literal", _literal)
+_PARSER.core.ruler.push("shared_links", _without_shared_links)
 _PARSER.add_render_rule("softbreak", lambda *_: SOFT_BREAK)
 _PARSER.add_render_rule("text", lambda _, tokens, at, *__: GAP.sub(TAB, escape(tokens[at].content)).replace("\t", TAB))

@@ -18,7 +18,7 @@ _CANNOT_END = vocabulary(
     "its their our your per into under between within must shall will may not de la le les des du et der die das und"
 )
 _GREETING = re.compile(r"(?i)(?:dear|hi|hello|thanks|thank you|cheers|yours|sincerely|(?:\w+ ){0,2}regards|best)\b")
-_ADDRESS = re.compile(r"(?:\S+@\S+|https?://\S+|www\.\S+)(?<![.,])$")
+_ADDRESS = re.compile(r"(?:\S[^\s@]*+@|https?://|www\.)\S++(?<![.,])$")
 _PLAIN_WORD = regex.compile(r"(?<!\S)[\p{Ll}\p{Lo}][\p{L}\p{M}]+(?![@\w])")
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ー、。，！？」）]")
 _STOP = re.compile(r"[.!?](?:\s|$)|[。！？।؟]")

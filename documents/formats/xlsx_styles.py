@@ -9,7 +9,7 @@ from documents.formats.archive import parse_xml
 from documents.formats.colours import BLACK, WHITE, Colour, blends_in, from_hex
 
 _THEME_ORDER = ("lt1", "dk1", "lt2", "dk2", *(f"accent{number}" for number in range(1, 7)))
-_SHOWS_NOTHING = re.compile(r'(?:;|"\s*"|\s)*;(?:;|"\s*"|\s)*')
+_SHOWS_NOTHING = re.compile(r'(?:"\s*"|\s)*;(?:;|"\s*"|\s)*')
 _SMALLEST_POINTS = 2.5
 
 

@@ -17,7 +17,7 @@ _SAYS_NOTHING = re.compile(
     r"|untitled|introduction|overview|summary"
     r"|(?:table of )?contents|purpose|background|notes?|draft|memo|attachment.*|\d+)"
 )
-_NAMES_A_DOCUMENT = re.compile(r"(?i)\w .*\b(?:agreement|contract|policy|terms|handbook|manual|guide|report)\b")
+_NAMES_A_DOCUMENT = re.compile(r"(?i)^(?>.*?\w ).*\b(?:agreement|contract|policy|terms|handbook|manual|guide|report)\b")
 
 
 def frames_of(outline: Outline, *, subject: Mention | None, title: str) -> list[Frame]:

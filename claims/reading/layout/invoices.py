@@ -62,7 +62,9 @@ def _note(entry: Entry, paper: Paper, parties: Parties) -> Note | None:
     if not label or label in ISSUING or _NOT_FACTS.fullmatch(label):
         return None
     if is_sentence(entry.unit) or label.startswith("please "):
-        is_reference = re.search(r"\b(?:communication|reference)\b", label) and re.fullmatch(r"\S*\d\S*", entry.text)
+        is_reference = re.search(r"\b(?:communication|reference)\b", label) and re.fullmatch(
+            r"[^\s\d]*\d\S*", entry.text
+        )
         return Note(entry, "payment reference", is_of_paper=True) if is_reference else None
     if not AMOUNT.fullmatch(entry.text):
         return Note(entry, "payment terms" if label == "terms" else label, is_of_paper=True)
