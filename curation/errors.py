@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -11,6 +12,7 @@ from hyperstruck.errors import NotFound
 
 def error_page(request: HttpRequest, status: int, message: str, frame: dict[str, Any] | None = None) -> HttpResponse:
     titles = {400: "Bad request", 403: "Not allowed", 404: "Not found", 409: "Nothing was changed", 422: "Bad request"}
+    titles |= {413: "Too large"}
     context = {"title": titles.get(status, "Something went wrong"), "message": message}
     response = render(request, "error.html", context | (frame or {}), status=status)
     # Whichever part htmx asked for, the error takes the page.
@@ -19,7 +21,9 @@ def error_page(request: HttpRequest, status: int, message: str, frame: dict[str,
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _error(request, 400, "The request is too large, has too many fields, or is for a host not served here.")
+    if isinstance(exception, RequestDataTooBig):
+        return _error(request, 413, str(exception))
+    return _error(request, 400, "The request is malformed, has too many fields, or is for a host not served here.")
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -1,4 +1,4 @@
-"""Django takes a body that was cut short for a whole one, and a chunked one for an empty one."""
+"""A request's body is whole and within its limit, or nothing parses it."""
 
 from collections.abc import Iterable
 from io import BytesIO
@@ -6,9 +6,31 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import orjson
 from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
+from django.http import HttpRequest
+from django.utils.deprecation import MiddlewareMixin
+
+MOST_IN_A_SMALL_BODY = 1024 * 1024
+
+
+class BodyLimits(MiddlewareMixin):
+    """Django would read a form with files to its end, however long, before the view could refuse it."""
+
+    def process_view(self, request: HttpRequest, *_: object) -> None:
+        assert request.resolver_match
+        is_large = request.method == "PUT" or request.resolver_match.url_name in settings.URLS_WITH_LARGE_BODIES
+        most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE if is_large else MOST_IN_A_SMALL_BODY
+        if size_of_body(request) > most:
+            raise RequestDataTooBig(f"The request is over the limit of {most >> 20} MiB. Nothing was stored.")
+
+
+def size_of_body(request: HttpRequest) -> int:
+    return int(request.META.get("CONTENT_LENGTH") or 0)
 
 
 def with_whole_bodies(application: WSGIApplication) -> WSGIApplication:
+    """Django takes a body that was cut short for a whole one, and a chunked one for an empty one."""
+
     def serve(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         declared, most = int(environ.get("CONTENT_LENGTH") or 0), settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         is_chunked = "HTTP_TRANSFER_ENCODING" in environ

@@ -6,6 +6,8 @@ from typing import Any
 
 # Python's parser gives up near a thousand levels; readers stop long before this.
 DEEPEST = 200
+# Two bytes of JSON can take eighty of memory.
+MOST_VALUES, VALUES = 2_000_000, "commas and opening brackets"
 
 # A valid pair of surrogates, or an escaped backslash, is matched first so that it is passed over whole.
 _UNSTORABLE = re.compile(
@@ -13,6 +15,11 @@ _UNSTORABLE = re.compile(
 )
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]', re.DOTALL)
 _LONGEST_EXACT_INTEGER = 18
+
+
+def most_values_in(body: bytes) -> int:
+    """Counts inside strings too, since the JSON and the tables in a string are also parsed."""
+    return sum(map(body.count, b",[{"))
 
 
 def from_bytes(body: bytes) -> Any:

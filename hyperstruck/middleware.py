@@ -1,6 +1,7 @@
 from collections.abc import Callable
 
 from django.conf import settings
+from django.core.exceptions import MiddlewareNotUsed
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
 CONTENT_SECURITY_POLICY = (
@@ -8,6 +9,21 @@ CONTENT_SECURITY_POLICY = (
 )
 
 View = Callable[[HttpRequest], HttpResponse]
+
+
+def at_public_address(get_response: View) -> View:
+    """Links, redirects and the check of a form's origin then follow the setting, whichever Host the proxy sends."""
+    if not settings.PUBLIC_URL:
+        raise MiddlewareNotUsed
+    scheme, _, host = settings.PUBLIC_URL.partition("://")
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        request.get_host()
+        request.META["HTTP_HOST"] = host
+        request.META.setdefault("HTTP_X_FORWARDED_PROTO", scheme)
+        return get_response(request)
+
+    return middleware
 
 
 def private_replies(get_response: View) -> View:

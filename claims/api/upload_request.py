@@ -19,7 +19,8 @@ from documents import formats
 from documents.models import Version
 from documents.uploads import MOST_SCOPES, Upload, scopes_in
 from hyperstruck import jsontext
-from hyperstruck.errors import BadRequest
+from hyperstruck.bodies import MOST_IN_A_SMALL_BODY
+from hyperstruck.errors import BadRequest, TooLarge
 
 _MOST_PARTS = 8
 _zones = cache(available_timezones)
@@ -102,6 +103,8 @@ def _parts(request: HttpRequest) -> dict[str, multipart.MultipartPart]:
 
 
 def _metadata(raw: bytes) -> Metadata:
+    if len(raw) > MOST_IN_A_SMALL_BODY:
+        raise TooLarge(f"The metadata is over the limit of {MOST_IN_A_SMALL_BODY >> 20} MiB.")
     try:
         parsed = jsontext.from_bytes(raw)
     except ValueError:

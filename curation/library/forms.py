@@ -4,7 +4,6 @@ from datetime import UTC, datetime, time
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.http import HttpRequest
 
 from claims.actions.uploads import OUR_OWN, Declared, File
@@ -74,11 +73,7 @@ class UploadForm(Form):
 
     @classmethod
     def sent_in(cls, request: HttpRequest, **options: Any) -> "UploadForm":
-        form = cls.of(request, files=request.FILES if request.method == "POST" else None, **options)
-        # Django drops the files of a request that would not fit in memory.
-        if form.is_bound and int(request.META.get("CONTENT_LENGTH") or 0) > settings.FILE_UPLOAD_MAX_MEMORY_SIZE:
-            form.fields["file"].error_messages["required"] = _TOO_MUCH
-        return form
+        return cls.of(request, files=request.FILES if request.method == "POST" else None, **options)
 
     def declared(self) -> Declared:
         said, day = self.cleaned_data, self.cleaned_data["written_on"]

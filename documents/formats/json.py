@@ -11,6 +11,7 @@ from hyperstruck import jsontext
 
 
 def read(content: bytes) -> Extracted:
+    limits.JSON_VALUES.spend(jsontext.most_values_in(content))
     text = decode(content)
     if not text.strip():
         return Extracted()

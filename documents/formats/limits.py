@@ -7,6 +7,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 
 from documents.formats.errors import Unreadable
+from hyperstruck import jsontext
 
 _MIB = 1024 * 1024
 _spent: ContextVar[Counter[str]] = ContextVar("spent")
@@ -50,6 +51,7 @@ TAG_DEPTH = Limit(200, "levels of nested tags")
 ATTRIBUTES = Limit(500, "attributes on one tag")
 STYLE_CHARACTERS = Limit(2_000_000, "characters of style rules")
 STYLE_STEPS = Limit(20_000_000, "steps in matching style rules")
+JSON_VALUES = Limit(jsontext.MOST_VALUES, f"{jsontext.VALUES} in JSON")
 JSON_DEPTH = Limit(32, "levels of nested JSON")
 ATTACHMENTS = Limit(100, "attachments")
 MAIL_PARTS = Limit(2_000, "parts in a mail")

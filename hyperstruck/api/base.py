@@ -5,8 +5,6 @@ import logging
 from typing import Any
 
 import orjson
-from django.conf import settings
-from django.core.exceptions import RequestDataTooBig
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI
@@ -16,6 +14,8 @@ from ninja.parser import Parser
 from hyperstruck import jsontext
 from hyperstruck.api.callers import KeyOrSession, require_known_caller
 from hyperstruck.errors import BadRequest, Refusal, TooLarge, Unauthenticated
+
+MOST_PROBLEMS = 20
 
 logger = logging.getLogger(__name__)
 
@@ -40,6 +40,8 @@ def refuse(request: HttpRequest, refusal: Any) -> HttpResponse:
 
 class _LenientParser(Parser):
     def parse_body(self, request: HttpRequest) -> Any:
+        if jsontext.most_values_in(request.body) > jsontext.MOST_VALUES:
+            raise TooLarge(f"The body is over the limit of {jsontext.MOST_VALUES:,} {jsontext.VALUES}.")
         return jsontext.from_bytes(request.body)
 
 
@@ -49,10 +51,10 @@ def _malformed(request: HttpRequest, error: Any) -> HttpResponse:
     except Unauthenticated as refusal:
         return refuse(request, refusal)
     if isinstance(error, ValidationError):
-        return reply({"detail": [_problem(each) for each in error.errors]}, 422)
-    if isinstance(error, RequestDataTooBig):
-        return reply({"detail": f"The body is over {settings.DATA_UPLOAD_MAX_MEMORY_SIZE >> 20} MiB."}, 413)
-    if isinstance(cause := error.__cause__, json.JSONDecodeError):
+        return reply({"detail": [_problem(each) for each in error.errors[:MOST_PROBLEMS]]}, 422)
+    if isinstance(cause := error.__cause__, TooLarge):
+        return refuse(request, cause)
+    if isinstance(cause, json.JSONDecodeError):
         return reply({"detail": f"The body is not JSON: {cause}."}, 400)
     return reply({"detail": str(error)}, error.status_code)
 
@@ -74,7 +76,7 @@ def _unavailable(request: HttpRequest, error: Any) -> HttpResponse:
 def make_api() -> NinjaAPI:
     api = NinjaAPI(title="Hyperstruck", auth=KeyOrSession(), parser=_LenientParser(), openapi_url=None)
     api.add_exception_handler(Refusal, refuse)
-    for malformed in (ValidationError, HttpError, RequestDataTooBig):
+    for malformed in (ValidationError, HttpError):
         api.add_exception_handler(malformed, _malformed)
     for outage in (OperationalError, InterfaceError, OSError):
         api.add_exception_handler(outage, _unavailable)

@@ -11,12 +11,15 @@ from ninja.security import HttpBearer
 from ninja.utils import check_csrf
 
 from hyperstruck.access import Person, Right, signed_in_person
+from hyperstruck.bodies import size_of_body
 from hyperstruck.errors import Forbidden, NotFound, Unauthenticated
 from hyperstruck.keys import KeyHolder, enter_scope_by_key
 from hyperstruck.organizations import ensure_agent, was_deleted
 from hyperstruck.purposes import Purpose
+from hyperstruck.rates import count_call
 from hyperstruck.scope import Scope, end_user_key, scoped
 
+_PARSED_FOR_ANYONE = 64 * 1024  # bytes. A longer body is worth a statement that checks its key first.
 _RIGHT_FOR_SCOPE = {
     "agents:read": Right.VIEW,
     "claims:read": Right.VIEW,
@@ -33,6 +36,8 @@ class KeyOrSession(HttpBearer):
         if "HTTP_AUTHORIZATION" in request.META:
             scheme, _, token = request.META["HTTP_AUTHORIZATION"].partition(" ")
             if scheme.lower() == "bearer" and token.strip().startswith("hsk_"):
+                if size_of_body(request) > _PARSED_FOR_ANYONE:
+                    _require_known_key(token.strip())
                 return self.authenticate(request, token)
         elif request.user.is_authenticated:
             if check_csrf(request):
@@ -103,14 +108,20 @@ def calling(
             raise NotFound("There is no such agent.")
         if agent_id and may_curate and purpose == Purpose.READ:
             scope = replace(scope, purpose=Purpose.CURATE)
+        call = Call(caller, scope)
+        count_call(call.actor[0], is_write=need == "agents:write")
         with scoped(scope, is_set=scope is entered):
-            yield Call(caller, scope)
+            yield call
 
 
 def require_known_caller(request: HttpRequest) -> None:
     """For a request that is refused before `calling`: a bad key is told of first."""
     if isinstance(token := getattr(request, "auth", None), str):
-        enter_scope_by_key(token, purpose=Purpose.STEER, end_user="", agent_name="", agent_id=None)
+        _require_known_key(token)
+
+
+def _require_known_key(token: str) -> None:
+    enter_scope_by_key(token, purpose=Purpose.STEER, end_user="", agent_name="", agent_id=None)
 
 
 def _keys_scope(key: KeyHolder, scope: Scope, need: str | None, agent_name: str | None) -> Scope:

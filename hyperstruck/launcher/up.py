@@ -10,6 +10,8 @@ from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from typing import NoReturn
 
+from django.conf import settings
+
 from hyperstruck.embedding import model_folder
 from hyperstruck.errors import CannotStart
 from hyperstruck.home import cache, home, sockets
@@ -34,7 +36,8 @@ def up(*, port: int, prepare: Callable[[], str]) -> NoReturn:
             close_connections()
             with at_work(), _application(port) as application:
                 wait_until(lambda: _is_healthy(port), [service.child for service in servers + application])
-                print(f"Hyperstruck is ready. Sign in at http://{HOST}:{port}/accounts/login/", flush=True)
+                address = settings.PUBLIC_URL or f"http://{HOST}:{port}"
+                print(f"Hyperstruck is ready. Sign in at {address}/accounts/login/", flush=True)
                 print(greeting, flush=True)
                 _watch(servers + application, until=is_pause_wanted)
             say("Paused for a restore or a change of master key.")

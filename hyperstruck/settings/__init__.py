@@ -7,6 +7,7 @@ from hyperstruck import connections, logs
 from hyperstruck.home import home, secret
 from hyperstruck.settings.accounts import *  # noqa: F403
 from hyperstruck.settings.accounts import ACCOUNT_APPS
+from hyperstruck.settings.address import *  # noqa: F403
 from hyperstruck.settings.jobs import *  # noqa: F403
 from hyperstruck.storage import store_at
 
@@ -18,10 +19,15 @@ IS_CHECKOUT = (CHECKOUT / "manage.py").exists()
 DEBUG = False
 SECRET_KEY = secret("secret_key")
 MASTER_KEY = env.str("HYPERSTRUCK_MASTER_KEY", "")  # or else the home has it: see hyperstruck/vault.py
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ROOT_URLCONF = "hyperstruck.urls"
 CSRF_FAILURE_VIEW = "curation.errors.stale_form"
 DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 26 * 1024 * 1024
+# What takes a body of that size, besides a PUT. Named here because the base may not import the apps.
+URLS_WITH_LARGE_BODIES = {
+    *("resolve_goal", "observe", "reinforce", "decline", "distill"),
+    *("upload_documents", "upload_version"),
+}
+CALLS_A_MINUTE = env.int("HYPERSTRUCK_CALLS_A_MINUTE", 12_000)
 # Django's other handler would write a file to the disk before it is scanned.
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
 TIME_ZONE = "UTC"
@@ -47,9 +53,12 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "hyperstruck.middleware.at_public_address",
     "django.middleware.security.SecurityMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "hyperstruck.middleware.private_replies",
+    "hyperstruck.bodies.BodyLimits",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",

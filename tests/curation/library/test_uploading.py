@@ -146,9 +146,9 @@ def test_no_file_reaches_the_disk_and_one_too_large_is_refused_clearly(agent, cu
         raise AssertionError("An unscanned file was spooled to the disk")
 
     monkeypatch.setattr(tempfile, "_mkstemp_inner", refuse)
-    for megabytes in (25.5, 27):
-        reply = send(curator, agent, file("big.txt", b"a" * int(megabytes * 2**20)))
-        assert (reply.status_code, "over the limit of 25 MiB" in found(reply, "//*[@class='error']")[0]) == (422, True)
+    reply = send(curator, agent, file("big.txt", b"a" * int(25.5 * 2**20)))
+    assert (reply.status_code, "over the limit of 25 MiB" in found(reply, "//*[@class='error']")[0]) == (422, True)
+    assert send(curator, agent, file("big.txt", b"a" * 27 * 2**20)).status_code == 413
     assert send(curator, agent, file("big.txt", b"a" * 3 * 2**20), writer="").status_code == 422
     assert stored(agent) == {}
 
