@@ -134,6 +134,7 @@ class _Reader:
                     label = box if len(list(lines_of(box))) == 1 else []
                     limits.CHARACTERS.spend(len(words_in(label)) * (height - 1))
                     above |= {at: ([], number + height) for at in spanned} | {column: (label, number + height)}
+            limits.COLUMNS.check(max(row) + 1)  # spans can widen every row, at a few bytes each
             limits.CELLS.spend(max(row) + 1)
             grid.append([row.get(column, []) for column in range(max(row) + 1)])
         return grid

@@ -45,7 +45,7 @@ def test_the_caps_bite():
         ("json", lambda: b"[" * 200_000, "not valid JSON"),
         ("html", lambda: b"<div>" * 10**6, "levels of nested tags"),
         ("html", lambda: b"<i>" * (8 << 20), "tags"),
-        ("html", lambda: b"<table>" + b"<tr><td colspan=999999 rowspan=999999>a" * 300, "^read|cells"),
+        ("html", lambda: b"<table>" + b"<tr><td colspan=999999 rowspan=999999>a" * 300, "1,000 columns"),
         ("pdf", lambda: files.drawn_pdf(*[""] * 20_000), "2,000 pages"),
         ("xlsx", with_a_far_cell, "^read|cells"),
         ("eml", lambda: b"From: a@a.example\n" + b"Content-Type: message/rfc822\n\n" * 10**5, "limit"),
