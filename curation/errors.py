@@ -1,10 +1,13 @@
 """Errors as a page for a browser, and as JSON for anything else."""
 
+import sys
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from redis import RedisError
 
 from hyperstruck.api.base import refuse, reply
 from hyperstruck.errors import NotFound
@@ -36,6 +39,10 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if isinstance(sys.exception(), RedisError | OperationalError | InterfaceError):
+        response = _error(request, 503, "The database or Redis is unavailable. Try again in a moment.")
+        response["Retry-After"] = "2"
+        return response
     return _error(request, 500, "The server could not answer. Its log shows where it failed.")
 
 

@@ -10,11 +10,14 @@ from urllib.parse import parse_qsl, quote, urlencode, urljoin, urlsplit
 from uuid import uuid4
 
 import pytest
+from django.core.handlers.wsgi import WSGIHandler
 from django.db import connections
+from django.test import RequestFactory
 from django.urls import Resolver404, resolve
 from lxml import html
 
 from hyperstruck.api.description import description_of
+from hyperstruck.bodies import with_whole_bodies
 from hyperstruck.keys import SCOPES
 from hyperstruck.models import Job
 from hyperstruck.urls import api
@@ -154,3 +157,51 @@ def test_no_request_is_a_500(agent, admin, world, seed, caplog):
     agent.work()
     fuzz_the_pages(random, tally, admin.client)  # which show what the API took in
     tally.check(agent, caplog)
+
+
+_PART = '--b\r\nContent-Disposition: form-data; name="file"; {}\r\n\r\na\r\n--b--'.format
+_KINDS = [f"text/plain; charset={name}" for name in ("hex", "rot13", "idna", "utf-16", "undefined", "unicode_escape")]
+_KINDS += [
+    "a/b; c*=none''%41",
+    "a/b; c*=idna''%ff",
+    "a/b; c*='",
+    "multipart/form-data",
+    "multipart/form-data; boundary=é",
+]
+_PARTS = ["filename*=none''%41", "filename*=idna''%ff", 'filename="\0"', "a" * 2000]
+_PARTS += ["\r\nContent-Type: text/plain; charset=hex", 'filename="a"\r\nContent-Transfer-Encoding: base64']
+_HEADERS = [
+    "REFERER",
+    "ORIGIN",
+    "COOKIE",
+    "ACCEPT",
+    "HOST",
+    "HX_CURRENT_URL",
+    "IF_MATCH",
+    "AUTHORIZATION",
+    "X_CSRFTOKEN",
+]
+
+
+def test_no_header_or_sign_in_is_a_500(agent, curator):
+    """Through the whole application, since the test client would itself choke on some of these."""
+    application, faults = with_whole_bodies(WSGIHandler()), []
+    cookies = f"sessionid={curator.client.session.session_key}; csrftoken={'a' * 32}"
+    known = {"HTTP_COOKIE": cookies, "HTTP_X_CSRFTOKEN": "a" * 32, "QUERY_STRING": "q=%ff&a=é"}
+    odd = [({"CONTENT_TYPE": kind}, "a=b") for kind in _KINDS]
+    odd += [({"CONTENT_TYPE": "multipart/form-data; boundary=b"}, _PART(each)) for each in _PARTS]
+    odd += [({f"HTTP_{name}": text}, "{}") for name in _HEADERS for text in ("http://[", "\xff;=", "Bearer hsk_\xff")]
+    targets = [("GET", "/entities/"), ("POST", f"/documents/{agent.id}/upload/"), ("PUT", f"{agent.path}/documents/a")]
+    requests = [(*target, known | headers, body) for target in targets for headers, body in odd]
+    anyone = {"HTTP_COOKIE": f"csrftoken={'a' * 32}", "CONTENT_TYPE": "application/x-www-form-urlencoded"}
+    for at, text in enumerate(TEXTS[:: 1 if EFFORT > 1 else 2]):
+        form = escaped({"login": f"{text}@example.com", "password": text or "a", "next": text})
+        requests.append(("POST", "/accounts/login/", known | anyone | {"REMOTE_ADDR": f"127.9.9.{at}"}, form))
+    for method, path, headers, body in requests:
+        statuses, environ = [], RequestFactory().generic(method, path, body).environ | headers
+        try:
+            application(environ, lambda status, _, into=statuses: into.append(status))
+        except Exception as error:
+            statuses = [f"500 {error!r}"]
+        faults += [(path, headers.items() - known.items(), body[:99], each) for each in statuses if each[0] == "5"]
+    assert not faults, "\n".join(map(str, faults))

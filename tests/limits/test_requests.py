@@ -10,7 +10,7 @@ from django.test import Client, RequestFactory
 
 from hyperstruck import jsontext, rates
 from hyperstruck.bodies import with_whole_bodies
-from tests.people import AgentKey, ok
+from tests.people import PASSWORD, AgentKey, ok
 from tests.steps import episode
 
 
@@ -82,3 +82,10 @@ def test_a_caller_over_its_rate_is_told_to_retry_and_slows_nobody_else(org, agen
 
     clock.monotonic = lambda: 20
     assert [agent.get("/learning-runs/d/status").status_code for _ in range(2)] == [404, 503]
+
+
+def test_nobody_signs_in_uncounted_while_redis_is_away(curator, settings, tmp_path):
+    settings.CACHES = {"default": settings.CACHES["default"] | {"LOCATION": f"unix://{tmp_path}/none"}}
+    credentials = {"login": curator.user.email, "password": PASSWORD}
+    reply = Client(raise_request_exception=False).post("/accounts/login/", credentials)
+    assert (reply.status_code, reply["Retry-After"]) == (503, "2")
