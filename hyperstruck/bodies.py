@@ -1,5 +1,6 @@
 """A request's body is whole and within its limit, or nothing parses it."""
 
+import re
 from collections.abc import Iterable
 from io import BytesIO
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -11,6 +12,8 @@ from django.http import HttpRequest
 from django.utils.deprecation import MiddlewareMixin
 
 MOST_IN_A_SMALL_BODY = 1024 * 1024
+# Django decodes a request with whichever codec one of these names, and fails on those that are not for text.
+_ANY_PARAMETER_BUT_BOUNDARY = re.compile(r"(?i);(?!\s*boundary=)[^;]*")
 
 
 class BodyLimits(MiddlewareMixin):
@@ -33,9 +36,10 @@ def with_whole_bodies(application: WSGIApplication) -> WSGIApplication:
 
     def serve(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         declared, most = int(environ.get("CONTENT_LENGTH") or 0), settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        environ["CONTENT_TYPE"] = _ANY_PARAMETER_BUT_BOUNDARY.sub("", environ.get("CONTENT_TYPE", ""))
         is_chunked = "HTTP_TRANSFER_ENCODING" in environ
         # The server does not say whether the last chunk came. JSON and multipart show it; a bare file cannot.
-        if is_chunked and environ["REQUEST_METHOD"] == "PUT" and "multipart/" not in environ.get("CONTENT_TYPE", ""):
+        if is_chunked and environ["REQUEST_METHOD"] == "PUT" and "multipart/" not in environ["CONTENT_TYPE"]:
             return _refuse(start_response, "411 Length Required", "Send a file with its Content-Length.")
         if 0 < declared <= most or is_chunked:
             body = environ["wsgi.input"].read(declared or most + 1)

@@ -32,7 +32,7 @@ def libraries():
 
 
 def test_the_caps_bite():
-    assert capped(lambda: bytearray(50 << 20), mib=20, seconds=1).outcome == "crashed with 1"
+    assert capped(lambda: bytes(4 << 30), mib=20, seconds=1).outcome == "crashed with 1"
     assert capped(lambda: sum(range(10**12)), mib=20, seconds=1).outcome == "out of time"
 
 

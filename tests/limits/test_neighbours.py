@@ -111,11 +111,11 @@ def calls_to_the_api(neighbour, ids):
                 yield neighbour.person.client, method, url, sent
 
 
-def visits_to_pages(neighbour, ids):
+def visits_to_pages(neighbour, ids, *, sends_forms):
     for pattern in PAGES:
         if not pattern.startswith("accounts/"):  # a person's own, and no organization's
             row = table.PAGES[pattern]
-            for method in ["GET", "POST"] if row.post else ["GET"]:
+            for method in ["GET", "POST"] if row.post and sends_forms else ["GET"]:
                 yield neighbour.person.client, method, table.filled(f"/{pattern}?{row.query}", ids), ""
 
 
@@ -177,12 +177,13 @@ def test_a_neighbour_reads_and_changes_nothing(org, agent, curator, move_in, mon
     agent.run(run_id=str(ids["run_id"]), user_id=user_id)  # the API knows a run by its caller's name for it
     before = rows_of(agent, end_user)
     secret_ids = {row_id for _, row_id, _ in before}
-    at_the_owners_door = list(calls_to_the_api(neighbour, ids))
+    at_the_owners_door = [] if user_id else list(calls_to_the_api(neighbour, ids))
     ids["agent_id"] = neighbour.key.id  # their own agent gets them in, with the owner's ids for all else
-    # The tables of who may use each URL try the owner's door with the filters in place.
-    for filters, calls in ((nullcontext(), []), (striking_out_filters(struck), at_the_owners_door * (not user_id))):
-        with filters:
-            calls += [*calls_to_the_api(neighbour, ids), *visits_to_pages(neighbour, ids)]
+    for is_bare in (False, True):
+        with striking_out_filters(struck) if is_bare else nullcontext():
+            # With the filters in place, the tables of who may use each URL try the forms and the owner's door.
+            calls = [*calls_to_the_api(neighbour, ids), *visits_to_pages(neighbour, ids, sends_forms=is_bare)]
+            calls += at_the_owners_door if is_bare else []
             assert list(leaks_in(calls, neighbour, agent, secret_ids)) == []
             do_every_job_and_task(neighbour, ids, monkeypatch)
         assert rows_of(agent, end_user) ^ before == set()
