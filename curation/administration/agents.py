@@ -28,7 +28,7 @@ from hyperstruck.spaces import spaces_of
 
 _MOST_KEYS_SHOWN = 25
 _REACHABLE = (
-    ("hold", "Hold them", "Each waits in the queue until a person releases it or a second source agrees."),
+    ("hold", "Hold them", "Each waits in the queue until a person releases it."),
     ("look_up", "Let the agent look them up", "They are reference material at once. They still never steer a run."),
 )
 
