@@ -44,9 +44,10 @@ def count_reach(reach: Reach, part: Part) -> Counter[str]:
 
 def leavers_of(plan: Plan) -> list[UUID]:
     """Members who belong to no other organization. Whoever deletes it keeps their account, to read the receipt with."""
-    members = Membership.objects.filter(organization_id=plan.organization_id).exclude(user_id=plan.actor_id)
+    members = Membership.objects.filter(organization_id=plan.organization_id)
     elsewhere = Membership.objects.exclude(organization_id=plan.organization_id).filter(user=OuterRef("user"))
-    return list(members.exclude(Exists(elsewhere)).values_list("user_id", flat=True))
+    alone = members.exclude(Exists(elsewhere)).values_list("user_id", flat=True)
+    return [each for each in alone if each != plan.actor_id]
 
 
 def count_agent(agent_id: UUID) -> Counter[str]:
