@@ -4,8 +4,10 @@ import os
 import signal
 import threading
 import time
+import traceback
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from django.core.files.storage import storages
@@ -51,17 +53,25 @@ def send(agent, word):
     return agent.line("dock", detail="cited", user_id="a")["current"]
 
 
-def killed(step, act):
+def killed(org, step, act):
     """Runs `act` in a child process, which kills itself at the step."""
     connections.close_all()
+    threads = set(threading.enumerate())
     connection.close_pool()
+    # A thread that was joined can still be ending, with a C library's lock that the child would never see freed.
+    while any(Path(f"/proc/self/task/{each.native_id}").exists() for each in threads if not each.is_alive()):
+        time.sleep(0.001)
     if not (child := os.fork()):
         try:
             setattr(*step, lambda *_, **__: os.kill(os.getpid(), signal.SIGKILL))
             act()
+        except BaseException:
+            os.write(2, traceback.format_exc().encode())
         finally:
             os._exit(1)
-    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGKILL
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGKILL, step
+    # Until PostgreSQL notices, the child's lock would make the next sweep leave the erasure to it.
+    as_superuser("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [f"erasures {org.id}"])
 
 
 def sweep(org):
@@ -75,10 +85,10 @@ def test_it_finishes_though_the_process_is_killed_at_each_step(org, agent, admin
     first, *others = (
         STEPS | {"the middle of the rows": (rows, "_revoke_grants")} if kind == "agent" else STEPS
     ).items()
-    killed(first[1], lambda: ERASURES[kind](admin, word))
+    killed(org, first[1], lambda: ERASURES[kind](admin, word))
     for name, step in others:
         if (kind, name) != ("entity", "the keys"):
-            killed(step, lambda: sweep(org))
+            killed(org, step, lambda: sweep(org))
             (receipt,) = ok(admin.get("/org/erasures"))["items"]
             assert not receipt["is_complete"] and "files" in receipt["residue"]
             is_deleted = name in ("the files", "the receipt")
@@ -89,10 +99,10 @@ def test_it_finishes_though_the_process_is_killed_at_each_step(org, agent, admin
     assert search(word) == ({"blobs"} if kind == "entity" else set())
 
 
-def test_between_its_key_and_its_rows_a_document_reads_as_withdrawn(agent, admin, search):
+def test_between_its_key_and_its_rows_a_document_reads_as_withdrawn(org, agent, admin, search):
     word = marker()
     dock = send(agent, word)
-    killed(STEPS["the rows"], lambda: withdraw(admin, "d", "user_id=a"))
+    killed(org, STEPS["the rows"], lambda: withdraw(admin, "d", "user_id=a"))
     assert "blobs" not in search(word)
     assert agent.cite(dock["citation"], user_id="a")["outcome"] == "withdrawn"
     assert agent.line("dock", detail="cited", user_id="a")["current"]["excerpt"] == "Withdrawn"
