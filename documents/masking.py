@@ -42,7 +42,7 @@ _SHAPES = [
 _IBAN = re.compile(r"(?i)\b[a-z]{2}\d\d(?:[ -]?[a-z0-9]){11,30}")
 _BITCOIN = re.compile(r"\b(?:bc1[a-z0-9]{25,80}|[13][1-9A-HJ-NP-Za-km-z]{25,34})\b")
 _SHORTEST = 12
-_DIGIT_RUN = re.compile(r"\d(?:[ .-]?\d){5,}")
+_DIGIT_RUN = re.compile(r"\d(?:[ .-]?\d){5,}+")  # without the plus, 100 bytes of memory for each digit
 _TOKEN = re.compile(r"[^\s,;\"'()<>]{6,}")
 
 

@@ -10,6 +10,7 @@ import pytest
 
 from bench import shapes
 from bench.caps import capped
+from documents.masking import possible_endings
 from tests.documents import files
 from tests.documents.test_formats import SAMPLES, lying_archive
 from tests.limits.fuzzing import EFFORT
@@ -66,6 +67,10 @@ def test_the_caps_bite():
 )
 def test_a_costly_input_is_read_or_refused_within_the_caps(kind, make, outcome):
     assert re.search(outcome, outcome_of(kind, make()))
+
+
+def test_a_long_number_takes_little_memory_to_mask():
+    assert capped(lambda: possible_endings("1" * 3_000_000), mib=50, seconds=10).outcome == "read"
 
 
 def test_no_repeated_piece_of_text_crashes_or_stalls_a_reader():
