@@ -1,7 +1,8 @@
 """Processor time and peak memory, at a usual size and at ten times that: python -m bench.growth [PART...]
 
 `reading` takes each shape from its bytes to its candidate claims. `storing` takes it from the request to its settled
-lines, with PostgreSQL's time. `repeats` reads long runs of one piece of text, and prints only those that fail.
+lines, with PostgreSQL's time; it stays in one process, which reuses freed memory, so its memory figures are too low.
+`repeats` reads long runs of one piece of text, and prints only those that fail.
 It exits with 1 if anything grew over twice as fast as its input.
 """
 

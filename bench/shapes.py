@@ -127,7 +127,8 @@ ODD: dict[str, Callable[[int], Any]] = {
     ),
     "markdown of headings": lambda n: _each(10 * n, "## {w} Ltd\n\n"),
     "markdown list": lambda n: "Depots:\n\n" + _each(10 * n, "- {w}\n"),
-    "csv of many columns": lambda n: "\n".join([_each(10 * n, "{w},"), *[_each(10 * n, "{n},")] * 2]),
+    # The first 200 fill one unit. Each cell after them is a unit of its own, and costs far more.
+    "csv of many columns": lambda n: "\n".join([_each(200 + 10 * n, "{w},"), *[_each(200 + 10 * n, "{n},")] * 2]),
     "csv of one name": lambda n: "Supplier,Gate\n" + _each(10 * n, "Norwell Cartage,{n}\n"),
     "html with many rules": lambda n: (
         f"<style>{_each(10 * n, '.{w}{{color:red}}')}</style>" + _each(10 * n, '<p class="{w}">{w}')
