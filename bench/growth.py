@@ -52,16 +52,17 @@ def reading(size: int, wanted: str) -> Iterator[bool]:
         yield compare(name, [shapes.made(name, count) for count in (size, 10 * size)], measure)
 
 
-def repeats(size: int, wanted: str) -> Iterator[bool]:
+def repeats(_: int, wanted: str) -> Iterator[bool]:
     from bench import caps, shapes
 
     def measure(kind: str, content: bytes) -> caps.Cost:
-        return caps.capped(partial(shapes.read, kind, content), mib=1024, seconds=3)
+        return caps.capped(partial(shapes.read, kind, content), mib=1024, seconds=20)
 
     for name in shapes.USUAL:
         shapes.read(*shapes.made(name, 1))
-    for place, piece in [each for each in shapes.REPEATS if wanted in each[0]]:
-        inputs = [shapes.repeated(place, piece, length) for length in (100 * size, 1000 * size)]
+    for place, piece in [each for each in shapes.REPEATS if wanted in " ".join(each)]:
+        # Both are past the longest unit, under which text is not split and so costs far less.
+        inputs = [shapes.repeated(place, piece, length) for length in (2500, 25_000)]
         yield compare(f"{piece!r} in {place}", inputs, measure, is_quiet=True)
 
 
