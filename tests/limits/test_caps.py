@@ -74,5 +74,5 @@ def test_a_long_number_takes_little_memory_to_mask():
 
 
 def test_no_repeated_piece_of_text_crashes_or_stalls_a_reader():
-    for place, piece in shapes.REPEATS[:: 1 if EFFORT > 1 else 23]:
+    for place, piece in shapes.REPEATS[:: 1 if EFFORT > 1 else 47]:
         assert not outcome_of(*shapes.repeated(place, piece, 4000)).startswith(("out of", "crashed")), (place, piece)

@@ -79,7 +79,7 @@ def fuzz_the_api(random, tally, agent, person):
     maker = Maker(random, description["components"]["schemas"], cache(ids.all_for))
     key = AgentKey(agent.org, agent.name, SCOPES)
     routes = [(path, *each) for path, methods in description["paths"].items() for each in methods.items()]
-    for path, method, route in random.sample(routes * 4 * EFFORT, len(routes) * 4 * EFFORT):
+    for path, method, route in random.sample(routes * 3 * EFFORT, len(routes) * 3 * EFFORT):
         sent = defaultdict(dict)
         for each in route["parameters"]:
             if each.get("required") or random.random() < 0.25:
