@@ -19,9 +19,22 @@ from tests.people import AgentKey, Member, new_organization
 from tests.steps import TODAY
 
 pytest_plugins = ["tests.described", "tests.plans", "tests.s3"]
+_LONG = ("test_drill.py", "test_launcher.py", "test_any_sequence.py", "test_page_permissions.py", "test_restore.py")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The long ones start first, so that both workers end together. The browser's share one demo, and so one worker."""
+
+    def rank(item):
+        return 0 if "demo" in item.fixturenames else 1 if item.path.name in _LONG else 2
+
+    items.sort(key=rank)
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("browser" if rank(item) == 0 else item.nodeid.split("::")[0]))
 
 
 def pytest_unconfigure():
