@@ -37,6 +37,7 @@ _SECTIONS = (
     ("/attributes/", "Attributes", Right.VIEW),
     ("/recall/", "Recall", Right.VIEW),
     ("/runs/", "Runs", Right.CURATE),
+    ("/erasure/", "Erasure", Right.ERASE),
     ("/admin/", "Admin", Right.CHANGE),
 )
 

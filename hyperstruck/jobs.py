@@ -98,6 +98,7 @@ def retry(job: Job) -> None:
     Job.objects.filter(id=job.id, state=Job.State.FAILED).update(
         state=Job.State.QUEUED, attempts=0, due_at=timezone.now()
     )
+    transaction.on_commit(lambda: bells.ring(job.organization_id))
 
 
 def _key_name(job_id: UUID) -> str:

@@ -8,15 +8,13 @@ from itertools import count
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db import transaction
-
 from claims.rules.reach import OPEN_CHANNELS
 from documents import blobs, formats
 from documents.citation import document_id as id_of_document
 from documents.models import Version
 from documents.shelf import access_document_by_id, open_version
 from documents.uploads import Accepted, Upload, accept_upload, harmless
-from hyperstruck import bells, jobs
+from hyperstruck import jobs
 from hyperstruck.access import Person, Right
 from hyperstruck.errors import Conflict, NotFound, Refusal
 from hyperstruck.models import AuditEvent, Job
@@ -112,7 +110,6 @@ def retry_upload(*, person: Person, agent_id: UUID, document_id: UUID, now: date
             raise Conflict("There is nothing to try again: it has been tried since, or the file was not kept.")
         jobs.retry(job)
         _audit(person, "job_retried", job.id, now)
-        transaction.on_commit(lambda: bells.ring(scope.organization_id))
 
 
 def download_original(*, person: Person, agent_id: UUID, document_id: UUID, version_id: UUID, now: datetime) -> bytes:
