@@ -2,6 +2,7 @@ import uuid
 
 import django.contrib.postgres.fields
 import django.db.models.deletion
+import django.utils.timezone
 import pgtrigger.compiler
 import pgtrigger.migrations
 import pgvector.django.vector
@@ -132,6 +133,7 @@ class Migration(migrations.Migration):
                 ("standing", models.CharField()),
                 ("is_quiet", models.BooleanField()),
                 ("is_queued", models.BooleanField(default=False)),
+                ("sole_source", models.CharField(default="")),
                 ("released_at", models.DateTimeField(null=True)),
                 ("began_at", models.DateTimeField()),
                 ("ended_at", models.DateTimeField(null=True)),
@@ -193,6 +195,7 @@ class Migration(migrations.Migration):
                 ("kind", models.CharField()),
                 ("state", models.CharField()),
                 ("is_waiting", models.BooleanField()),
+                ("waits_since", models.DateTimeField(null=True)),
                 ("is_aged", models.BooleanField()),
                 ("steering", django.contrib.postgres.fields.ArrayField(base_field=models.UUIDField(), size=None)),
                 ("settle_at", models.DateTimeField(null=True)),
@@ -356,6 +359,7 @@ class Migration(migrations.Migration):
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ("end_user", models.CharField(default="")),
                 ("label", models.CharField(default="")),
+                ("reported_at", models.DateTimeField(null=True)),
                 ("observed_at", models.DateTimeField(null=True)),
                 ("reinforced_at", models.DateTimeField(null=True)),
                 ("declined_at", models.DateTimeField(null=True)),
@@ -403,6 +407,7 @@ class Migration(migrations.Migration):
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ("end_user", models.CharField(default="")),
                 ("was_misread", models.BooleanField()),
+                ("request_id", models.UUIDField(null=True)),
                 ("source", models.CharField()),
                 ("said_at", models.DateTimeField()),
                 ("at", models.DateTimeField()),
@@ -451,6 +456,38 @@ class Migration(migrations.Migration):
                         db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
                         to="claims.run",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Source",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("key", models.CharField()),
+                ("said", models.IntegerField()),
+                ("upheld", models.IntegerField()),
+                ("overruled", models.IntegerField()),
+                ("queued", models.IntegerField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
                     ),
                 ),
             ],
@@ -580,6 +617,45 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Activity",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("day", models.DateField()),
+                ("learned", models.IntegerField()),
+                ("held", models.IntegerField()),
+                ("settled", models.IntegerField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["agent", "day"], name="activity_by_day")],
+                "constraints": [
+                    hyperstruck.policies.CompositeKey(
+                        column="agent_id", name="activity_agent", owner="organization_id", table="hyperstruck_agent"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Attribute",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
@@ -607,6 +683,7 @@ class Migration(migrations.Migration):
                 ),
                 ("folded_into", models.UUIDField(null=True)),
                 ("folded_at", models.DateTimeField(null=True)),
+                ("made_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("has_splits", models.BooleanField(default=False)),
                 ("embedding", pgvector.django.vector.VectorField(dimensions=384, null=True)),
                 (
@@ -634,7 +711,12 @@ class Migration(migrations.Migration):
                 "indexes": [
                     models.Index(
                         condition=models.Q(("guard", "protected")), fields=["agent"], name="attributes_protected"
-                    )
+                    ),
+                    models.Index(
+                        condition=models.Q(("folded_into", None), models.Q(("homes__fixed", "{}"), _negated=True)),
+                        fields=["agent", "made_at", "id"],
+                        name="attributes_unfiled",
+                    ),
                 ],
                 "constraints": [
                     hyperstruck.policies.CompositeKey(
@@ -665,6 +747,7 @@ class Migration(migrations.Migration):
                             ("alias", "Alias"),
                             ("apart", "Apart"),
                             ("proposal", "Proposal"),
+                            ("retire", "Retire"),
                             ("undo", "Undo"),
                             ("corroboration", "Corroboration"),
                             ("lapse", "Lapse"),
@@ -715,6 +798,9 @@ class Migration(migrations.Migration):
             options={
                 "indexes": [
                     models.Index(fields=["claim"], name="decisions_on_claim"),
+                    models.Index(
+                        condition=models.Q(("claim", None)), fields=["subject_id"], name="decisions_elsewhere"
+                    ),
                     models.Index(fields=["request_id"], name="decisions_by_request"),
                     models.Index(
                         condition=models.Q(("undoes__isnull", False)), fields=["undoes"], name="decisions_undone"
@@ -862,9 +948,19 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="claim",
             index=models.Index(
-                condition=models.Q(("standing", "held")),
+                condition=models.Q(("ended_at", None), ("standing", "held")),
                 fields=["agent", "is_queued", "recorded_at", "id"],
+                include=("organization", "end_user", "is_reachable", "standing"),
                 name="claims_held",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="claim",
+            index=models.Index(
+                condition=models.Q(("ended_at", None), ("standing", "held")),
+                fields=["sole_source", "agent", "is_queued", "recorded_at", "id"],
+                include=("organization", "end_user", "is_reachable", "standing"),
+                name="claims_held_from",
             ),
         ),
         migrations.AddIndex(
@@ -932,11 +1028,26 @@ class Migration(migrations.Migration):
             trigger=pgtrigger.compiler.Trigger(
                 name="birth_is_final",
                 sql=pgtrigger.compiler.UpsertTriggerSql(
-                    condition='WHEN (OLD."id" IS DISTINCT FROM (NEW."id") OR OLD."organization_id" IS DISTINCT FROM (NEW."organization_id") OR OLD."agent_id" IS DISTINCT FROM (NEW."agent_id") OR OLD."end_user" IS DISTINCT FROM (NEW."end_user") OR OLD."subject" IS DISTINCT FROM (NEW."subject") OR OLD."subject_key" IS DISTINCT FROM (NEW."subject_key") OR OLD."wording" IS DISTINCT FROM (NEW."wording") OR OLD."value" IS DISTINCT FROM (NEW."value") OR OLD."value_key" IS DISTINCT FROM (NEW."value_key") OR OLD."route" IS DISTINCT FROM (NEW."route") OR OLD."route_ending" IS DISTINCT FROM (NEW."route_ending") OR OLD."due_at" IS DISTINCT FROM (NEW."due_at") OR OLD."is_reading" IS DISTINCT FROM (NEW."is_reading") OR OLD."is_reachable" IS DISTINCT FROM (NEW."is_reachable") OR OLD."visibility" IS DISTINCT FROM (NEW."visibility") OR OLD."cause" IS DISTINCT FROM (NEW."cause") OR OLD."recorded_at" IS DISTINCT FROM (NEW."recorded_at"))',
+                    condition='WHEN (OLD."id" IS DISTINCT FROM (NEW."id") OR OLD."organization_id" IS DISTINCT FROM (NEW."organization_id") OR OLD."agent_id" IS DISTINCT FROM (NEW."agent_id") OR OLD."end_user" IS DISTINCT FROM (NEW."end_user") OR OLD."value" IS DISTINCT FROM (NEW."value") OR OLD."value_key" IS DISTINCT FROM (NEW."value_key") OR OLD."route_ending" IS DISTINCT FROM (NEW."route_ending") OR OLD."due_at" IS DISTINCT FROM (NEW."due_at") OR OLD."is_reading" IS DISTINCT FROM (NEW."is_reading") OR OLD."is_reachable" IS DISTINCT FROM (NEW."is_reachable") OR OLD."visibility" IS DISTINCT FROM (NEW."visibility") OR OLD."cause" IS DISTINCT FROM (NEW."cause") OR OLD."recorded_at" IS DISTINCT FROM (NEW."recorded_at"))',
                     func="RAISE EXCEPTION 'pgtrigger: Cannot update rows from % table', TG_TABLE_NAME;",
-                    hash="2cb3e6c5ea57a01fbd6c2ff1a615e9ef419ca228",
+                    hash="a16a7271d1ffeda700a93f86e4797772d1b2d866",
                     operation="UPDATE",
                     pgid="pgtrigger_birth_is_final_3c30f",
+                    table="claims_claim",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="claim",
+            trigger=pgtrigger.compiler.Trigger(
+                name="only_erasure_rewrites",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    condition="WHEN (current_setting('rls.purpose', true) IS DISTINCT FROM 'erase' AND (OLD.subject IS DISTINCT FROM NEW.subject OR OLD.subject_key IS DISTINCT FROM NEW.subject_key OR OLD.wording IS DISTINCT FROM NEW.wording OR OLD.route IS DISTINCT FROM NEW.route))",
+                    func="RAISE EXCEPTION 'pgtrigger: Cannot update rows from % table', TG_TABLE_NAME;",
+                    hash="4a8aa7e2b01451b33ba165424422ac596709093d",
+                    operation="UPDATE",
+                    pgid="pgtrigger_only_erasure_rewrites_d238a",
                     table="claims_claim",
                     when="BEFORE",
                 ),
@@ -957,13 +1068,64 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="claim",
+            trigger=pgtrigger.compiler.Trigger(
+                name="count_new",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    declare="DECLARE silent uuid[];",
+                    func="\nWITH counted AS (\n    INSERT INTO claims_source AS source\n        (id, organization_id, agent_id, end_user, key, said, upheld, overruled, queued)\n    SELECT md5(agent_id || key)::uuid, organization_id, agent_id, '', key, sum(sign),\n        sum(sign * (is_borne_out AND NOT is_overruled)::int), sum(sign * is_overruled::int),\n        sum(sign * is_queued::int)\n    FROM (\n        SELECT organization_id, agent_id, sign, backing #>> '{last,origin,source}' AS key,\n            standing = 'rejected' OR (backing -> 'was_wrong')::bool AS is_overruled,\n            standing IN ('in_use', 'released') AND (\n                COALESCE(course ->> 'admitted_at', course ->> 'established_at') IS NOT NULL\n                OR (course #> '{verdict,stands}' ? value_key) IS TRUE) AS is_borne_out,\n            is_queued AND standing = 'held' AND ended_at IS NULL AND sole_source <> '' AS is_queued\n        FROM (SELECT 1 AS sign, * FROM added) changed, jsonb_array_elements(backings) backing\n        WHERE standing NOT IN ('absorbed', 'reported')) word\n    GROUP BY organization_id, agent_id, key\n    ON CONFLICT (id) DO UPDATE SET said = source.said + excluded.said, upheld = source.upheld + excluded.upheld,\n        overruled = source.overruled + excluded.overruled, queued = source.queued + excluded.queued\n    RETURNING id, said)\nSELECT array_agg(id) INTO silent FROM counted WHERE said <= 0;\nIF silent IS NOT NULL THEN\n    DELETE FROM claims_source WHERE id = ANY (silent);\nEND IF;\nRETURN NULL;\n",
+                    hash="11ce4ba03d750081785a80d57a9325dce3f0cc22",
+                    level="STATEMENT",
+                    operation="INSERT",
+                    pgid="pgtrigger_count_new_64ffc",
+                    referencing="REFERENCING NEW TABLE AS added ",
+                    table="claims_claim",
+                    when="AFTER",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="claim",
+            trigger=pgtrigger.compiler.Trigger(
+                name="count_changed",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    declare="DECLARE silent uuid[];",
+                    func="\nWITH counted AS (\n    INSERT INTO claims_source AS source\n        (id, organization_id, agent_id, end_user, key, said, upheld, overruled, queued)\n    SELECT md5(agent_id || key)::uuid, organization_id, agent_id, '', key, sum(sign),\n        sum(sign * (is_borne_out AND NOT is_overruled)::int), sum(sign * is_overruled::int),\n        sum(sign * is_queued::int)\n    FROM (\n        SELECT organization_id, agent_id, sign, backing #>> '{last,origin,source}' AS key,\n            standing = 'rejected' OR (backing -> 'was_wrong')::bool AS is_overruled,\n            standing IN ('in_use', 'released') AND (\n                COALESCE(course ->> 'admitted_at', course ->> 'established_at') IS NOT NULL\n                OR (course #> '{verdict,stands}' ? value_key) IS TRUE) AS is_borne_out,\n            is_queued AND standing = 'held' AND ended_at IS NULL AND sole_source <> '' AS is_queued\n        FROM (SELECT 1 AS sign, * FROM added UNION ALL SELECT -1 AS sign, * FROM removed) changed, jsonb_array_elements(backings) backing\n        WHERE standing NOT IN ('absorbed', 'reported')) word\n    GROUP BY organization_id, agent_id, key\n    ON CONFLICT (id) DO UPDATE SET said = source.said + excluded.said, upheld = source.upheld + excluded.upheld,\n        overruled = source.overruled + excluded.overruled, queued = source.queued + excluded.queued\n    RETURNING id, said)\nSELECT array_agg(id) INTO silent FROM counted WHERE said <= 0;\nIF silent IS NOT NULL THEN\n    DELETE FROM claims_source WHERE id = ANY (silent);\nEND IF;\nRETURN NULL;\n",
+                    hash="56cb8425e4745cf062778a4443a947b2a90001b1",
+                    level="STATEMENT",
+                    operation="UPDATE",
+                    pgid="pgtrigger_count_changed_356d4",
+                    referencing="REFERENCING OLD TABLE AS removed  NEW TABLE AS added ",
+                    table="claims_claim",
+                    when="AFTER",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="claim",
+            trigger=pgtrigger.compiler.Trigger(
+                name="count_erased",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    declare="DECLARE silent uuid[];",
+                    func="\nWITH counted AS (\n    INSERT INTO claims_source AS source\n        (id, organization_id, agent_id, end_user, key, said, upheld, overruled, queued)\n    SELECT md5(agent_id || key)::uuid, organization_id, agent_id, '', key, sum(sign),\n        sum(sign * (is_borne_out AND NOT is_overruled)::int), sum(sign * is_overruled::int),\n        sum(sign * is_queued::int)\n    FROM (\n        SELECT organization_id, agent_id, sign, backing #>> '{last,origin,source}' AS key,\n            standing = 'rejected' OR (backing -> 'was_wrong')::bool AS is_overruled,\n            standing IN ('in_use', 'released') AND (\n                COALESCE(course ->> 'admitted_at', course ->> 'established_at') IS NOT NULL\n                OR (course #> '{verdict,stands}' ? value_key) IS TRUE) AS is_borne_out,\n            is_queued AND standing = 'held' AND ended_at IS NULL AND sole_source <> '' AS is_queued\n        FROM (SELECT -1 AS sign, * FROM removed) changed, jsonb_array_elements(backings) backing\n        WHERE standing NOT IN ('absorbed', 'reported')) word\n    GROUP BY organization_id, agent_id, key\n    ON CONFLICT (id) DO UPDATE SET said = source.said + excluded.said, upheld = source.upheld + excluded.upheld,\n        overruled = source.overruled + excluded.overruled, queued = source.queued + excluded.queued\n    RETURNING id, said)\nSELECT array_agg(id) INTO silent FROM counted WHERE said <= 0;\nIF silent IS NOT NULL THEN\n    DELETE FROM claims_source WHERE id = ANY (silent);\nEND IF;\nRETURN NULL;\n",
+                    hash="ec53128cff90918d82a7581be3f912df03e520ac",
+                    level="STATEMENT",
+                    operation="DELETE",
+                    pgid="pgtrigger_count_erased_dd89d",
+                    referencing="REFERENCING OLD TABLE AS removed ",
+                    table="claims_claim",
+                    when="AFTER",
+                ),
+            ),
+        ),
         migrations.AddIndex(
             model_name="line",
             index=models.Index(fields=["line"], name="lines_by_id"),
         ),
         migrations.AddIndex(
             model_name="line",
-            index=models.Index(fields=["entity", "end_user"], name="lines_of_entity"),
+            index=models.Index(fields=["entity", "end_user", "attribute"], name="lines_of_entity"),
         ),
         migrations.AddIndex(
             model_name="line",
@@ -981,6 +1143,38 @@ class Migration(migrations.Migration):
             model_name="line",
             index=models.Index(
                 condition=models.Q(("state", "conflicting")), fields=["agent", "changed_at"], name="lines_to_decide"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="line",
+            index=models.Index(
+                condition=models.Q(("attribute", "payment route"), ("is_waiting", True)),
+                fields=["agent", "waits_since", "line"],
+                name="lines_route_waits",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="line",
+            index=models.Index(
+                condition=models.Q(("is_waiting", True), models.Q(("attribute", "payment route"), _negated=True)),
+                fields=["agent", "waits_since", "line"],
+                name="lines_change_waits",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="line",
+            index=models.Index(
+                condition=models.Q(("is_waiting", False), ("state", "conflicting")),
+                fields=["agent", "changed_at", "line"],
+                name="lines_in_conflict",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="line",
+            index=models.Index(
+                condition=models.Q(("kind__fixed", "obligation"), ("state__fixed", ("open", "conflicting"))),
+                fields=["agent", "due_at", "line"],
+                name="lines_owed",
             ),
         ),
         migrations.AddIndex(
@@ -1046,6 +1240,10 @@ class Migration(migrations.Migration):
             model_name="proposal",
             index=models.Index(fields=["agent", "status", "created_at", "id"], name="proposals_by_age"),
         ),
+        migrations.AddIndex(
+            model_name="proposal",
+            index=models.Index(fields=["entity"], name="proposals_on_entity"),
+        ),
         migrations.AddConstraint(
             model_name="proposal",
             constraint=hyperstruck.policies.CompositeKey(
@@ -1078,6 +1276,24 @@ class Migration(migrations.Migration):
                 column="entity_id", name="resemblance_entity", owner="agent_id", table="claims_entity"
             ),
         ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(
+                condition=models.Q(("reported_at__isnull", False)),
+                fields=["agent", "reported_at", "id"],
+                name="runs_by_time",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(fields=["job"], name="runs_of_job"),
+        ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(
+                condition=models.Q(("items__isnull", False)), fields=["agent", "observed_at"], name="distills"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="run",
             constraint=hyperstruck.policies.CompositeKey(
@@ -1091,6 +1307,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="retirement",
             index=models.Index(fields=["claim", "document"], name="retirements_of_claim"),
+        ),
+        migrations.AddIndex(
+            model_name="retirement",
+            index=models.Index(fields=["document"], name="retirements_by_document"),
+        ),
+        migrations.AddIndex(
+            model_name="retirement",
+            index=models.Index(fields=["run"], name="retirements_of_run"),
         ),
         migrations.AddConstraint(
             model_name="retirement",
@@ -1146,6 +1370,24 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddIndex(
+            model_name="source",
+            index=models.Index(fields=["agent", "-said", "id"], name="sources_by_size"),
+        ),
+        migrations.AddIndex(
+            model_name="source",
+            index=models.Index(
+                condition=models.Q(("queued__fixed", 0), _negated=True),
+                fields=["agent", "-queued", "id"],
+                name="sources_queued",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="source",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="agent_id", name="source_agent", owner="organization_id", table="hyperstruck_agent"
+            ),
+        ),
+        migrations.AddIndex(
             model_name="support",
             index=models.Index(
                 condition=models.Q(("words_id__isnull", False)), fields=["words_id"], name="supports_of_words"
@@ -1158,6 +1400,18 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="support",
             index=models.Index(fields=["claim", "said_at"], name="supports_of_claim"),
+        ),
+        migrations.AddIndex(
+            model_name="support",
+            index=models.Index(fields=["source", "agent", "arrived_at"], name="supports_from_source"),
+        ),
+        migrations.AddIndex(
+            model_name="support",
+            index=models.Index(fields=["unit"], name="supports_of_unit"),
+        ),
+        migrations.AddIndex(
+            model_name="support",
+            index=models.Index(fields=["run"], name="supports_of_run"),
         ),
         migrations.AddConstraint(
             model_name="support",

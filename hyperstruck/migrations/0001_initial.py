@@ -26,6 +26,7 @@ class Migration(migrations.Migration):
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ("name", models.CharField(max_length=200)),
                 ("looks_up", models.BooleanField(default=False)),
+                ("retention_days", models.IntegerField(null=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
             options={
@@ -56,6 +57,7 @@ class Migration(migrations.Migration):
                 ("email", models.EmailField(max_length=254, unique=True)),
                 ("name", models.CharField(blank=True, max_length=200)),
                 ("is_active", models.BooleanField(default=True)),
+                ("is_email_proven", models.BooleanField(default=True)),
                 (
                     "groups",
                     models.ManyToManyField(
@@ -104,6 +106,7 @@ class Migration(migrations.Migration):
                         default="queued",
                     ),
                 ),
+                ("size", models.IntegerField(db_default=0, default=0)),
                 ("attempts", models.IntegerField(default=0)),
                 ("reason", models.CharField(default="")),
                 ("accepted_at", models.DateTimeField(default=django.utils.timezone.now)),
@@ -116,7 +119,12 @@ class Migration(migrations.Migration):
                         condition=models.Q(("due_at__isnull", False)),
                         fields=["agent_id", "accepted_at"],
                         name="jobs_due",
-                    )
+                    ),
+                    models.Index(
+                        condition=models.Q(("state__in", ("failed", "refused"))),
+                        fields=["agent_id", "accepted_at"],
+                        name="jobs_unsuccessful",
+                    ),
                 ],
             },
         ),
@@ -126,12 +134,57 @@ class Migration(migrations.Migration):
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ("name", models.CharField(max_length=200)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("requires_second_factor", models.BooleanField(default=False)),
             ],
             options={
                 "constraints": [
                     models.UniqueConstraint(django.db.models.functions.text.Lower("name"), name="organization_name")
                 ],
             },
+        ),
+        migrations.CreateModel(
+            name="Invitation",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("email", models.EmailField(db_index=True, max_length=254)),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[("owner", "Owner"), ("admin", "Admin"), ("curator", "Curator"), ("viewer", "Viewer")]
+                    ),
+                ),
+                ("space_id", models.UUIDField(null=True)),
+                ("token_hash", models.CharField(unique=True)),
+                ("invited_by", models.UUIDField()),
+                ("expires_at", models.DateTimeField()),
+                ("closed_at", models.DateTimeField(null=True)),
+                (
+                    "organization",
+                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="hyperstruck.organization"),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="AuditEvent",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("kind", models.CharField()),
+                ("actor_id", models.UUIDField(null=True)),
+                ("subject_id", models.UUIDField()),
+                ("place_id", models.UUIDField(null=True)),
+                ("detail", models.CharField(default="")),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="ApiKey",
@@ -141,6 +194,8 @@ class Migration(migrations.Migration):
                 ("token_hash", models.CharField(unique=True)),
                 ("scopes", django.contrib.postgres.fields.ArrayField(base_field=models.CharField(), size=None)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("created_by", models.UUIDField(null=True)),
+                ("last_used_at", models.DateTimeField(null=True)),
                 ("revoked_at", models.DateTimeField(null=True)),
                 (
                     "agent",
@@ -174,6 +229,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ("name", models.CharField(max_length=200)),
+                ("is_default", models.BooleanField(default=False)),
                 (
                     "organization",
                     models.ForeignKey(
@@ -229,6 +285,34 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Tombstone",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("at", models.DateTimeField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Membership",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -249,13 +333,33 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="AuditEvent",
+            name="Erasure",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
-                ("kind", models.CharField()),
-                ("actor_id", models.UUIDField(null=True)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("document", "Document"),
+                            ("source", "Source"),
+                            ("entity", "Entity"),
+                            ("end_user", "End User"),
+                            ("retention", "Retention"),
+                            ("agent", "Agent"),
+                            ("organization", "Organization"),
+                        ]
+                    ),
+                ),
                 ("subject_id", models.UUIDField()),
-                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("name_key", models.UUIDField(null=True)),
+                ("agent_ids", django.contrib.postgres.fields.ArrayField(base_field=models.UUIDField(), size=None)),
+                ("actor_id", models.UUIDField(null=True)),
+                ("at", models.DateTimeField()),
+                ("plan", models.JSONField(null=True)),
+                ("tally", models.JSONField()),
+                ("keys_destroyed_at", models.DateTimeField(null=True)),
+                ("rows_deleted_at", models.DateTimeField(null=True)),
+                ("completed_at", models.DateTimeField(null=True)),
                 (
                     "organization",
                     models.ForeignKey(
@@ -269,10 +373,53 @@ class Migration(migrations.Migration):
             ],
             options={
                 "indexes": [
-                    models.Index(fields=["organization", "at"], name="audit_by_time"),
-                    models.Index(fields=["subject_id", "at"], name="audit_of_subject"),
+                    models.Index(fields=["organization", "at", "id"], name="erasures_by_time"),
+                    models.Index(fields=["subject_id"], name="erasures_of_subject"),
+                    models.Index(
+                        condition=models.Q(("name_key__isnull", False)), fields=["name_key"], name="erasures_of_name"
+                    ),
+                    models.Index(
+                        condition=models.Q(("completed_at", None)), fields=["organization"], name="erasures_unfinished"
+                    ),
                 ],
             },
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="erasure",
+            trigger=pgtrigger.compiler.Trigger(
+                name="only_erasure_deletes",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    condition="WHEN (current_setting('rls.purpose', true) IS DISTINCT FROM 'erase')",
+                    func="RAISE EXCEPTION 'pgtrigger: Cannot delete rows from % table', TG_TABLE_NAME;",
+                    hash="bb3ce4d6f44ea5994109ea30bb2a940bf33781af",
+                    operation="DELETE",
+                    pgid="pgtrigger_only_erasure_deletes_3d215",
+                    table="hyperstruck_erasure",
+                    when="BEFORE",
+                ),
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="auditevent",
+            index=models.Index(fields=["organization", "at"], name="audit_by_time"),
+        ),
+        migrations.AddIndex(
+            model_name="auditevent",
+            index=models.Index(fields=["subject_id", "at"], name="audit_of_subject"),
+        ),
+        migrations.AddIndex(
+            model_name="auditevent",
+            index=models.Index(fields=["organization", "actor_id", "at"], name="audit_by_actor"),
+        ),
+        migrations.AddIndex(
+            model_name="auditevent",
+            index=models.Index(fields=["organization", "kind", "at"], name="audit_by_kind"),
+        ),
+        migrations.AddIndex(
+            model_name="auditevent",
+            index=models.Index(
+                condition=models.Q(("place_id__isnull", False)), fields=["place_id"], name="audit_of_place"
+            ),
         ),
         pgtrigger.migrations.AddTrigger(
             model_name="auditevent",
@@ -318,6 +465,12 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("organization", "id"), name="space_in_organization"),
         ),
         migrations.AddConstraint(
+            model_name="space",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("is_default", True)), fields=("organization",), name="default_space"
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="agent",
             constraint=models.UniqueConstraint(fields=("organization", "name"), name="agent_name"),
         ),
@@ -335,6 +488,27 @@ class Migration(migrations.Migration):
             model_name="spool",
             constraint=hyperstruck.policies.CompositeKey(
                 column="agent_id", name="spool_agent", owner="organization_id", table="hyperstruck_agent"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="tombstone",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="agent_id", name="tombstone_agent", owner="organization_id", table="hyperstruck_agent"
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="tombstone",
+            trigger=pgtrigger.compiler.Trigger(
+                name="only_erasure_deletes",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    condition="WHEN (current_setting('rls.purpose', true) IS DISTINCT FROM 'erase')",
+                    func="RAISE EXCEPTION 'pgtrigger: Cannot delete rows from % table', TG_TABLE_NAME;",
+                    hash="7f98781e5cf2d647f6fbf1e67b121004ee4ad186",
+                    operation="DELETE",
+                    pgid="pgtrigger_only_erasure_deletes_a4266",
+                    table="hyperstruck_tombstone",
+                    when="BEFORE",
+                ),
             ),
         ),
     ]
