@@ -21,6 +21,7 @@ from bench import crowd
 from bench.installation import PASSWORD, Installation
 
 _SIGN_IN, _ROUNDS, _GOAL = "/accounts/login/", 21, 10
+_SLOW = 1000  # milliseconds. Such a row is timed three times.
 _ID = re.compile(r"[0-9a-f]{8}-[0-9a-f-]{27}")
 
 
@@ -140,7 +141,7 @@ def measure(port: int, only: str) -> dict[str, tuple[float, float]]:
     for name, act in (each for each in [*pages, *decisions(owner)] if re.search(only, each[0])):
         if "route" in name or "verify" in name:
             owner.sign_in()
-        for _ in range(_ROUNDS):
+        while len(times[name]) < _ROUNDS and (len(times[name]) < 3 or times[name][-1][0] < _SLOW):
             act()
             visitor.send(_SIGN_IN)
             times[name].append((owner.milliseconds, visitor.milliseconds))

@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 
+from axe_playwright_python.base import AxeResults
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
@@ -21,10 +22,11 @@ def launched():
 def check_access(page):
     """axe finds nothing, and nothing overflows: light on a desktop, and dark on the narrowest phone."""
     page.wait_for_load_state()
+    page.evaluate(Axe().axe_script)
     for scheme, width in (("dark", 320), ("light", 1280)):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({"width": width, "height": 800})
-        results = Axe().run(page, options=_RULES)
+        results = AxeResults(page.evaluate("rules => axe.run(rules)", _RULES))
         assert results.violations_count == 0, f"{page.url} {scheme}\n{results.generate_report()}"
         assert page.evaluate("document.documentElement.scrollWidth") <= width, page.url
 
