@@ -1,15 +1,11 @@
 """Times the pages for documents, on small and large inputs, beside the sign-in page: python -m bench.library"""
 
 import argparse
-import re
-from collections.abc import Callable
 from statistics import median
-from time import perf_counter
-
-import httpx
 
 from bench import workload
-from bench.installation import ALL_SCOPES, PASSWORD, Installation, fresh_installation
+from bench.installation import ALL_SCOPES, Installation, fresh_installation
+from bench.pages import Browser
 
 # Reading them would take minutes, and the list reads only these rows.
 _COPY = """
@@ -57,23 +53,8 @@ def pages_of(installation: Installation, firms: list[workload.Firm]) -> dict[str
     }
 
 
-def signed_in(installation: Installation) -> httpx.Client:
-    browser = httpx.Client(base_url=f"http://127.0.0.1:{installation.port}", trust_env=False, timeout=60)
-    token = re.findall(r'name="csrfmiddlewaretoken" value="(\w+)"', browser.get("/accounts/login/").text)[0]
-    browser.post(
-        "/accounts/login/", data={"login": "owner@example.com", "password": PASSWORD, "csrfmiddlewaretoken": token}
-    )
-    return browser
-
-
-def milliseconds(get: Callable[[str], httpx.Response], url: str) -> list[float]:
-    times = []
-    for _ in range(31):
-        began, response = perf_counter(), get(url)
-        times.append((perf_counter() - began) * 1000)
-        if response.status_code not in (200, 303):
-            raise RuntimeError(f"{url} answered {response.status_code}")
-    return times
+def milliseconds(browser: Browser, url: str) -> list[float]:
+    return [browser.milliseconds for _ in range(31) if browser.send(url)]
 
 
 def main() -> None:
@@ -81,10 +62,11 @@ def main() -> None:
     parser.add_argument("--firms", type=int, default=1000, help="ten sentences and ten documents each")
     firms = workload.firms(parser.parse_args().firms, 1)
     with fresh_installation() as installation:
-        sizes, browser = [pages_of(installation, each) for each in (firms[:10], firms)], signed_in(installation)
-        with httpx.Client(base_url=browser.base_url, trust_env=False) as visitor:
-            sign_in = median(milliseconds(visitor.get, "/accounts/login/"))
-        small, large = ({name: milliseconds(browser.get, url) for name, url in each.items()} for each in sizes)
+        sizes = [pages_of(installation, each) for each in (firms[:10], firms)]
+        browser = Browser(installation.port)
+        sign_in = median(milliseconds(browser, "/accounts/login/"))
+        browser.sign_in()
+        small, large = ({name: milliseconds(browser, url) for name, url in each.items()} for each in sizes)
     print(f"{'Sentences and documents, ms':30}{100:8,}{10 * len(firms):8,}{'first':>8}  times sign-in ({sign_in:.1f})")
     for name, times in large.items():
         print(f"{name:30}{median(small[name]):8.1f}{median(times):8.1f}{times[0]:8.1f}{median(times) / sign_in:8.1f}")

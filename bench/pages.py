@@ -135,7 +135,7 @@ def decisions(browser: Browser) -> Iterator[tuple[str, Callable[[], object]]]:
 
 def measure(port: int, only: str) -> dict[str, tuple[float, float]]:
     """Each with the sign-in page's time beside it: the two take turns, since a machine's speed drifts."""
-    visitor, owner, times = Browser(port), Browser(port), defaultdict(list)
+    visitor, owner, times = Browser(port), Browser(port), defaultdict[str, list[tuple[float, float]]](list)
     owner.sign_in()
     pages = [(name, lambda url=url: owner.send(url)) for name, url in find_pages(owner).items()]
     for name, act in (each for each in [*pages, *decisions(owner)] if re.search(only, each[0])):

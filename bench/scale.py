@@ -1,14 +1,11 @@
-"""Times each interface on a small input and a large one: python -m bench.scale"""
+"""Times the API on a small input and a large one: python -m bench.scale"""
 
-import re
 from collections.abc import Callable
 from statistics import median
 from time import perf_counter
 
-import httpx
-
 from bench import workload
-from bench.installation import PASSWORD, Client, fresh_installation
+from bench.installation import Client, fresh_installation
 
 _SMALL, _LARGE, _REPEATS = 50, 5000, 15
 
@@ -22,7 +19,7 @@ def milliseconds(call: Callable[[], object], repeats: int = _REPEATS) -> float:
     return median(times)
 
 
-def measure(client: Client, browser: httpx.Client, size: int) -> dict[str, float]:
+def measure(client: Client, size: int) -> dict[str, float]:
     """One firm with `size` lines in use and as many held, beside `size` / 10 other firms."""
     firms = workload.firms(size // 10, seed=size)
     wide = [("Widemouth Trading", {f"item_{n}_price": n for n in range(size)})]
@@ -39,7 +36,6 @@ def measure(client: Client, browser: httpx.Client, size: int) -> dict[str, float
         "harvest it from the web": milliseconds(harvest(held), 1),
     }
     agent = client.agent_path()
-    agent_id, entity = agent.rpartition("/")[2], client.ask(f"{agent}/entities?q=widemouth")["items"][0]["id"]
     long_goal = " ".join([firms[0][0], *(["then check the next thing"] * (size // 20))])
 
     def resolve(goal: str) -> Callable[[], object]:
@@ -48,11 +44,6 @@ def measure(client: Client, browser: httpx.Client, size: int) -> dict[str, float
     def search(question: str) -> Callable[[], object]:
         return lambda: client.send(f"{agent}/claims/search", {"question": question})
 
-    def release() -> None:
-        page = browser.get(f"/queue/?agent={agent_id}").text
-        form = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', page)) | {"kind": "release"}
-        browser.post(re.findall(r'action="(/queue/[^"]+/decide/)', page)[0], data=form).raise_for_status()
-
     calls: dict[str, Callable[[], object]] = {
         "resolve the wide firm": resolve("Price item 7 for Widemouth Trading"),
         "resolve a long goal": resolve(long_goal),
@@ -60,22 +51,13 @@ def measure(client: Client, browser: httpx.Client, size: int) -> dict[str, float
         "search with no name": search("Who does cold storage?"),
         "list claims": lambda: client.send(f"{agent}/claims?detail=full"),
         "list entities": lambda: client.send(f"{agent}/entities"),
-        "queue page": lambda: browser.get(f"/queue/?agent={agent_id}").raise_for_status(),
-        "entities page": lambda: browser.get(f"/entities/?agent={agent_id}").raise_for_status(),
-        "dossier page": lambda: browser.get(f"/entities/{agent_id}/{entity}/").raise_for_status(),
-        "open, release, see the next": release,
     }
     return figures | {name: milliseconds(call) for name, call in calls.items()}
 
 
 def main() -> None:
     with fresh_installation() as installation:
-        address = f"http://127.0.0.1:{installation.port}"
-        with httpx.Client(base_url=address, follow_redirects=True, timeout=120, trust_env=False) as browser:
-            token = browser.get("/accounts/login/").cookies["csrftoken"]
-            form = {"login": "owner@example.com", "password": PASSWORD, "csrfmiddlewaretoken": token}
-            browser.post("/accounts/login/", data=form).raise_for_status()
-            small, large = (measure(installation.client(str(size)), browser, size) for size in (_SMALL, _LARGE))
+        small, large = (measure(installation.client(str(size)), size) for size in (_SMALL, _LARGE))
     print(f"{'Median, ms':30}{_SMALL:>10,}{_LARGE:>10,}{'growth':>10}")
     for name in small:
         print(f"{name:30}{small[name]:10.1f}{large[name]:10.1f}{large[name] / small[name]:10.1f}")

@@ -3,6 +3,7 @@
 Tests commit for real and nothing is flushed: each has an organization of its own.
 """
 
+import gc
 import shutil
 from datetime import UTC, datetime
 
@@ -32,6 +33,7 @@ def pytest_collection_modifyitems(items):
     def rank(item):
         return 0 if "demo" in item.fixturenames else 1 if item.path.name in _LONG else 2
 
+    gc.freeze()  # or each full collection walks every module and test
     items.sort(key=rank)
     for item in items:
         item.add_marker(pytest.mark.xdist_group("browser" if rank(item) == 0 else item.nodeid.split("::")[0]))

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import sys
+import time
 from pathlib import Path
 
 from hyperstruck import embedding, parser_model
@@ -75,6 +76,8 @@ def _install(prefix: Path, postgres_version: str) -> None:
     try:
         asyncio.run(fetch())
     except Exception as error:  # rattler's errors share no base class
+        # Exiting at once has aborted the process, probably because rattler's thread was still calling into Python.
+        time.sleep(0.5)
         cause = " ".join(str(error).split())[:160].rstrip(".")
         raise CannotStart(
             f"Could not download PostgreSQL and Redis ({cause}). "

@@ -13,7 +13,7 @@ import pytest
 from django.conf import settings
 from django.db import connections
 
-from bench.installation import Client, Installation, family_of, free_port, fresh_installation
+from bench.installation import Client, Installation, family_of, free_port
 from hyperstruck.connections import admin_database
 from tests.steps import ASHGROVE, crm, episode
 
@@ -35,6 +35,22 @@ def last_line_of_refusal(result):
     return result.stderr.splitlines()[-1]
 
 
+def check_that_a_cut_body_stores_nothing_and_chunked_json_is_read(installation, client):
+    """Only the real server shows these, and starting one takes long."""
+    path, words = f"{client.agent_path()}/documents", b"Company: Norwell Cartage\nExport limit: 25"
+    with socket.create_connection(("127.0.0.1", installation.port), timeout=10) as connection:
+        head = f"PUT {path}/cut HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {client.key}\r\n"
+        connection.sendall(f"{head}Content-Length: {len(words) + 3}\r\n\r\n".encode() + words)
+        time.sleep(0.2)  # so that the server has begun to read
+    time.sleep(0.5)
+    with httpx.Client(base_url=f"http://127.0.0.1:{installation.port}", trust_env=False) as chunking:
+        chunking.headers["Authorization"] = f"Bearer {client.key}"
+        assert chunking.put(f"{path}/chunks", content=iter([words])).status_code == 411
+        goal = b'{"agent_name": "billing", "run_id": "r", "goal": "Work"}'
+        assert chunking.post("/resolve", content=iter([goal])).status_code == 200
+    assert client.ask(path)["items"] == []
+
+
 def test_it_starts_does_the_main_job_stops_cleanly_and_keeps_its_data(tmp_path):
     installation = Installation(tmp_path / ("a home with a long name " * 4))
     installation.run("createorg", "Bench", "--owner=owner@example.com").check_returncode()
@@ -47,6 +63,7 @@ def test_it_starts_does_the_main_job_stops_cleanly_and_keeps_its_data(tmp_path):
         assert (
             httpx.get(f"http://127.0.0.1:{installation.port}/healthz", headers={"Host": "a.example"}).status_code == 400
         )
+        check_that_a_cut_body_stores_nothing_and_chunked_json_is_read(installation, client)
         family = family_of(launcher.pid)
         launcher.send_signal(signal.SIGINT)
         assert launcher.wait(60) == 0
@@ -104,20 +121,3 @@ def test_what_stops_a_start_is_one_clear_line(tmp_path, variables, cause):
     result = Installation(tmp_path, settings=variables).run("up", f"--port={free_port()}")
     assert cause in last_line_of_refusal(result)
     assert "hunter22" not in result.stderr
-
-
-def test_a_body_that_is_cut_short_stores_nothing_and_chunked_json_is_read():
-    with fresh_installation() as installation:
-        client = installation.client("billing")
-        path, words = f"{client.agent_path()}/documents", b"Company: Norwell Cartage\nExport limit: 25"
-        with socket.create_connection(("127.0.0.1", installation.port), timeout=10) as connection:
-            head = f"PUT {path}/cut HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {client.key}\r\n"
-            connection.sendall(f"{head}Content-Length: {len(words) + 3}\r\n\r\n".encode() + words)
-            time.sleep(0.2)  # so that the server has begun to read
-        time.sleep(0.5)
-        with httpx.Client(base_url=f"http://127.0.0.1:{installation.port}", trust_env=False) as chunking:
-            chunking.headers["Authorization"] = f"Bearer {client.key}"
-            assert chunking.put(f"{path}/chunks", content=iter([words])).status_code == 411
-            goal = b'{"agent_name": "billing", "run_id": "r", "goal": "Work"}'
-            assert chunking.post("/resolve", content=iter([goal])).status_code == 200
-        assert client.ask(path)["items"] == []

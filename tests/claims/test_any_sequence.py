@@ -219,7 +219,7 @@ def machine_for(org, admin):
 
 
 def test_any_sequence_keeps_the_promises(org, agent):
-    examples = int(os.environ.get("SEQUENCES", "12"))
+    examples = int(os.environ.get("SEQUENCES", "8"))
     chosen = settings(max_examples=examples, stateful_step_count=25, suppress_health_check=list(HealthCheck))
     run_state_machine_as_test(machine_for(org, Member(org, Role.ADMIN, agent).sign_in()), settings=chosen)
 

@@ -45,7 +45,7 @@ def button(page, name):
 
 def go(page, *names):
     for name in names:
-        with page.expect_navigation():
+        with page.expect_event("load"):
             press(page, link(page, name))
 
 
@@ -133,10 +133,12 @@ def test_a_curator_works_on_a_dossier_by_keyboard(demo, sign_in):
     go(page, "Entities")
     page.keyboard.press("/")
     page.keyboard.type("frieg")
+    expect(page).to_have_url(re.compile("q=frieg$"))
     expect(page.get_by_role("row")).to_have_count(2)  # as it is typed, with no Enter
     expect(page.get_by_label("Name or id")).to_be_focused()
     go(page, "Ashgrove Frieght", "Names and merges")
     type_in(page, page.get_by_label("Name or id"), "ashgrove fre")
+    expect(page).to_have_url(re.compile("fre$"))
     go(page, "Compare with Ashgrove Freight")
     check_access(page)
     press(page, page.get_by_label("Ashgrove Frieght", exact=True), "ArrowDown")
