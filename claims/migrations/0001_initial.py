@@ -55,189 +55,25 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-        ),
-        migrations.CreateModel(
-            name="Duplicate",
-            fields=[
-                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
-                ("end_user", models.CharField(default="")),
-                ("rule", models.CharField()),
-                ("reason", models.CharField()),
-                ("is_dismissed", models.BooleanField(default=False)),
-                ("raised_at", models.DateTimeField()),
-                (
-                    "agent",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="hyperstruck.agent",
+            options={
+                "indexes": [
+                    models.Index(fields=["agent", "name", "id"], name="entities_by_name"),
+                    models.Index(
+                        condition=models.Q(("is_compared", False)), fields=["agent"], name="entities_to_compare"
                     ),
-                ),
-                (
-                    "organization",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="hyperstruck.organization",
+                    models.Index(
+                        condition=models.Q(("merged_into__isnull", False)),
+                        fields=["merged_into"],
+                        name="entities_merged",
                     ),
-                ),
-                (
-                    "first",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="claims.entity",
+                ],
+                "constraints": [
+                    hyperstruck.policies.CompositeKey(
+                        column="agent_id", name="entity_agent", owner="organization_id", table="hyperstruck_agent"
                     ),
-                ),
-                (
-                    "second",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="claims.entity",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Claim",
-            fields=[
-                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
-                ("end_user", models.CharField(default="")),
-                ("line", models.UUIDField()),
-                ("subject", models.JSONField()),
-                ("subject_key", models.CharField()),
-                ("attribute", models.CharField()),
-                ("qualifiers", models.JSONField()),
-                ("wording", models.CharField()),
-                ("value", models.JSONField()),
-                ("value_key", models.CharField()),
-                ("route", models.JSONField(null=True)),
-                ("route_ending", models.CharField()),
-                ("named_related", models.UUIDField(null=True)),
-                ("due_at", models.DateTimeField(null=True)),
-                ("is_reading", models.BooleanField()),
-                ("is_reachable", models.BooleanField()),
-                ("is_personal", models.BooleanField()),
-                ("visibility", models.CharField(db_default="private", default="private")),
-                ("cause", models.CharField()),
-                ("recorded_at", models.DateTimeField()),
-                ("standing", models.CharField()),
-                ("is_quiet", models.BooleanField()),
-                ("is_queued", models.BooleanField(default=False)),
-                ("sole_source", models.CharField(default="")),
-                ("released_at", models.DateTimeField(null=True)),
-                ("began_at", models.DateTimeField()),
-                ("ended_at", models.DateTimeField(null=True)),
-                ("replaced_by", models.UUIDField(null=True)),
-                ("backings", claims.models.evidence.BackingsField()),
-                ("course", claims.models.evidence.CourseField()),
-                (
-                    "agent",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="hyperstruck.agent",
-                    ),
-                ),
-                (
-                    "organization",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="hyperstruck.organization",
-                    ),
-                ),
-                (
-                    "entity",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        to="claims.entity",
-                    ),
-                ),
-                (
-                    "related",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="claims.entity",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Line",
-            fields=[
-                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
-                ("end_user", models.CharField(default="")),
-                ("line", models.UUIDField()),
-                ("purposes", django.contrib.postgres.fields.ArrayField(base_field=models.CharField(), size=None)),
-                ("attribute_id", models.UUIDField()),
-                ("attribute", models.CharField()),
-                ("kind", models.CharField()),
-                ("state", models.CharField()),
-                ("is_waiting", models.BooleanField()),
-                ("waits_since", models.DateTimeField(null=True)),
-                ("is_aged", models.BooleanField()),
-                ("steering", django.contrib.postgres.fields.ArrayField(base_field=models.UUIDField(), size=None)),
-                ("settle_at", models.DateTimeField(null=True)),
-                ("due_at", models.DateTimeField(null=True)),
-                ("item", models.JSONField(null=True)),
-                ("words", django.contrib.postgres.fields.ArrayField(base_field=models.CharField(), size=None)),
-                ("value_words", django.contrib.postgres.fields.ArrayField(base_field=models.CharField(), size=None)),
-                ("related", django.contrib.postgres.fields.ArrayField(base_field=models.UUIDField(), size=None)),
-                ("outline", models.CharField()),
-                ("revision", models.IntegerField()),
-                ("changed_at", models.DateTimeField()),
-                (
-                    "agent",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="hyperstruck.agent",
-                    ),
-                ),
-                (
-                    "entity",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        to="claims.entity",
-                    ),
-                ),
-                (
-                    "organization",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="hyperstruck.organization",
-                    ),
-                ),
-            ],
+                    models.UniqueConstraint(fields=("id", "agent"), name="entity_in_agent"),
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Offer",
@@ -269,89 +105,17 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-        ),
-        migrations.CreateModel(
-            name="Proposal",
-            fields=[
-                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
-                ("end_user", models.CharField(default="")),
-                ("attribute", models.CharField()),
-                ("qualifier", models.CharField()),
-                ("moment", models.JSONField()),
-                (
-                    "status",
-                    models.CharField(
-                        choices=[("proposed", "Proposed"), ("confirmed", "Confirmed"), ("rejected", "Rejected")]
-                    ),
-                ),
-                ("created_at", models.DateTimeField()),
-                (
-                    "agent",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="hyperstruck.agent",
-                    ),
-                ),
-                (
-                    "entity",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        to="claims.entity",
-                    ),
-                ),
-                (
-                    "organization",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="hyperstruck.organization",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Resemblance",
-            fields=[
-                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
-                ("end_user", models.CharField(default="")),
-                ("key", models.CharField(db_collation="C")),
-                (
-                    "agent",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="hyperstruck.agent",
-                    ),
-                ),
-                (
-                    "entity",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        to="claims.entity",
-                    ),
-                ),
-                (
-                    "organization",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="hyperstruck.organization",
-                    ),
-                ),
-            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["run_id"], name="offers_to_run"),
+                    models.Index(fields=["agent", "at"], name="offers_by_time"),
+                ],
+                "constraints": [
+                    hyperstruck.policies.CompositeKey(
+                        column="agent_id", name="offer_agent", owner="organization_id", table="hyperstruck_agent"
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Run",
@@ -400,65 +164,25 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-        ),
-        migrations.CreateModel(
-            name="Retirement",
-            fields=[
-                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
-                ("end_user", models.CharField(default="")),
-                ("was_misread", models.BooleanField()),
-                ("request_id", models.UUIDField(null=True)),
-                ("source", models.CharField()),
-                ("said_at", models.DateTimeField()),
-                ("at", models.DateTimeField()),
-                (
-                    "agent",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="hyperstruck.agent",
+            options={
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("reported_at__isnull", False)),
+                        fields=["agent", "reported_at", "id"],
+                        name="runs_by_time",
                     ),
-                ),
-                (
-                    "claim",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        to="claims.claim",
+                    models.Index(fields=["job"], name="runs_of_job"),
+                    models.Index(
+                        condition=models.Q(("items__isnull", False)), fields=["agent", "observed_at"], name="distills"
                     ),
-                ),
-                (
-                    "document",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        to="documents.document",
+                ],
+                "constraints": [
+                    hyperstruck.policies.CompositeKey(
+                        column="agent_id", name="run_agent", owner="organization_id", table="hyperstruck_agent"
                     ),
-                ),
-                (
-                    "organization",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="hyperstruck.organization",
-                    ),
-                ),
-                (
-                    "run",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        to="claims.run",
-                    ),
-                ),
-            ],
+                    models.UniqueConstraint(fields=("id", "agent"), name="run_in_agent"),
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Source",
@@ -491,130 +215,21 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-        ),
-        migrations.CreateModel(
-            name="Support",
-            fields=[
-                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
-                ("end_user", models.CharField(default="")),
-                ("apart_since", models.DateTimeField(null=True)),
-                ("is_void", models.BooleanField(default=False)),
-                ("entity_id", models.UUIDField(null=True)),
-                ("attribute", models.CharField()),
-                ("qualifiers", models.JSONField()),
-                ("sighting", claims.models.evidence.SightingField()),
-                ("is_new_passage", models.BooleanField()),
-                ("words_id", models.UUIDField(null=True)),
-                ("start", models.IntegerField()),
-                ("end", models.IntegerField()),
-                ("source", models.CharField()),
-                ("said_at", models.DateTimeField()),
-                ("arrived_at", models.DateTimeField()),
-                ("delivered_by", models.UUIDField()),
-                (
-                    "agent",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="hyperstruck.agent",
+            options={
+                "indexes": [
+                    models.Index(fields=["agent", "-said", "id"], name="sources_by_size"),
+                    models.Index(
+                        condition=models.Q(("queued__fixed", 0), _negated=True),
+                        fields=["agent", "-queued", "id"],
+                        name="sources_queued",
                     ),
-                ),
-                (
-                    "claim",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        to="claims.claim",
-                    ),
-                ),
-                (
-                    "document",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        to="documents.document",
-                    ),
-                ),
-                (
-                    "organization",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="hyperstruck.organization",
-                    ),
-                ),
-                (
-                    "run",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        to="claims.run",
-                    ),
-                ),
-                (
-                    "unit",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        to="documents.unit",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Term",
-            fields=[
-                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
-                ("end_user", models.CharField(default="")),
-                ("first_of", models.UUIDField(null=True)),
-                ("key", models.CharField(db_collation="C")),
-                (
-                    "role",
-                    models.SmallIntegerField(choices=[(0, "Id"), (1, "Only Name"), (2, "Name"), (3, "Later Words")]),
-                ),
-                ("text", models.CharField()),
-                ("added_at", models.DateTimeField(null=True)),
-                ("id_kind", models.CharField()),
-                ("source", models.CharField()),
-                ("is_reachable", models.BooleanField()),
-                (
-                    "agent",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="hyperstruck.agent",
-                    ),
-                ),
-                (
-                    "entity",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        to="claims.entity",
-                    ),
-                ),
-                (
-                    "organization",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="hyperstruck.organization",
-                    ),
-                ),
-            ],
+                ],
+                "constraints": [
+                    hyperstruck.policies.CompositeKey(
+                        column="agent_id", name="source_agent", owner="organization_id", table="hyperstruck_agent"
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Activity",
@@ -723,6 +338,666 @@ class Migration(migrations.Migration):
                         column="agent_id", name="attribute_agent", owner="organization_id", table="hyperstruck_agent"
                     ),
                     models.UniqueConstraint(fields=("agent", "name"), name="attribute_name"),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Duplicate",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("rule", models.CharField()),
+                ("reason", models.CharField()),
+                ("is_dismissed", models.BooleanField(default=False)),
+                ("raised_at", models.DateTimeField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+                (
+                    "first",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="claims.entity",
+                    ),
+                ),
+                (
+                    "second",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="claims.entity",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["first"], name="duplicates_of_first"),
+                    models.Index(fields=["second"], name="duplicates_of_second"),
+                    models.Index(fields=["agent", "raised_at", "id"], name="duplicates_by_age"),
+                ],
+                "constraints": [
+                    hyperstruck.policies.CompositeKey(
+                        column="agent_id", name="duplicate_agent", owner="organization_id", table="hyperstruck_agent"
+                    ),
+                    hyperstruck.policies.CompositeKey(
+                        column="first_id", name="duplicate_first", owner="agent_id", table="claims_entity"
+                    ),
+                    hyperstruck.policies.CompositeKey(
+                        column="second_id", name="duplicate_second", owner="agent_id", table="claims_entity"
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Claim",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("line", models.UUIDField()),
+                ("subject", models.JSONField()),
+                ("subject_key", models.CharField()),
+                ("attribute", models.CharField()),
+                ("qualifiers", models.JSONField()),
+                ("wording", models.CharField()),
+                ("value", models.JSONField()),
+                ("value_key", models.CharField()),
+                ("route", models.JSONField(null=True)),
+                ("route_ending", models.CharField()),
+                ("named_related", models.UUIDField(null=True)),
+                ("due_at", models.DateTimeField(null=True)),
+                ("is_reading", models.BooleanField()),
+                ("is_reachable", models.BooleanField()),
+                ("is_personal", models.BooleanField()),
+                ("visibility", models.CharField(db_default="private", default="private")),
+                ("cause", models.CharField()),
+                ("recorded_at", models.DateTimeField()),
+                ("standing", models.CharField()),
+                ("is_quiet", models.BooleanField()),
+                ("is_queued", models.BooleanField(default=False)),
+                ("sole_source", models.CharField(default="")),
+                ("released_at", models.DateTimeField(null=True)),
+                ("began_at", models.DateTimeField()),
+                ("ended_at", models.DateTimeField(null=True)),
+                ("replaced_by", models.UUIDField(null=True)),
+                ("backings", claims.models.evidence.BackingsField()),
+                ("course", claims.models.evidence.CourseField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+                (
+                    "entity",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="claims.entity",
+                    ),
+                ),
+                (
+                    "related",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="claims.entity",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["line", "ended_at"], name="claims_of_line"),
+                    models.Index(
+                        condition=models.Q(("ended_at__isnull", False), ("replaced_by", None)),
+                        fields=["line"],
+                        name="claims_ended_alone",
+                    ),
+                    models.Index(fields=["entity", "attribute", "ended_at"], name="claims_of_entity"),
+                    models.Index(
+                        condition=models.Q(("entity", None)), fields=["agent", "subject_key"], name="claims_unplaced"
+                    ),
+                    models.Index(
+                        condition=models.Q(("related__isnull", False)), fields=["related"], name="claims_naming"
+                    ),
+                    models.Index(
+                        condition=models.Q(("ended_at", None), ("standing", "held")),
+                        fields=["agent", "is_queued", "recorded_at", "id"],
+                        include=("organization", "end_user", "is_reachable", "standing"),
+                        name="claims_held",
+                    ),
+                    models.Index(
+                        condition=models.Q(("ended_at", None), ("standing", "held")),
+                        fields=["sole_source", "agent", "is_queued", "recorded_at", "id"],
+                        include=("organization", "end_user", "is_reachable", "standing"),
+                        name="claims_held_from",
+                    ),
+                    models.Index(
+                        condition=models.Q(("route_ending", ""), _negated=True),
+                        fields=["agent", "route_ending"],
+                        name="claims_routes",
+                    ),
+                    models.Index(
+                        condition=models.Q(("standing", "released")), fields=["entity"], name="claims_released"
+                    ),
+                    models.Index(
+                        condition=models.Q(("released_at__isnull", False)),
+                        fields=["agent", "entity"],
+                        name="claims_lapsing",
+                    ),
+                ],
+                "constraints": [
+                    models.UniqueConstraint(fields=("id", "agent"), name="claim_in_agent"),
+                    models.CheckConstraint(condition=models.Q(("visibility", "private")), name="claim_is_private"),
+                    models.CheckConstraint(
+                        condition=models.Q(("is_reachable", True), ("standing", "in_use"), _negated=True),
+                        name="reachable_is_never_in_use",
+                    ),
+                    models.CheckConstraint(
+                        condition=models.Q(
+                            ("route__isnull", True), models.Q(("standing", "held"), _negated=True), _connector="OR"
+                        ),
+                        name="route_is_never_held",
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Line",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("line", models.UUIDField()),
+                ("purposes", django.contrib.postgres.fields.ArrayField(base_field=models.CharField(), size=None)),
+                ("attribute_id", models.UUIDField()),
+                ("attribute", models.CharField()),
+                ("kind", models.CharField()),
+                ("state", models.CharField()),
+                ("is_waiting", models.BooleanField()),
+                ("waits_since", models.DateTimeField(null=True)),
+                ("is_aged", models.BooleanField()),
+                ("steering", django.contrib.postgres.fields.ArrayField(base_field=models.UUIDField(), size=None)),
+                ("settle_at", models.DateTimeField(null=True)),
+                ("due_at", models.DateTimeField(null=True)),
+                ("item", models.JSONField(null=True)),
+                ("words", django.contrib.postgres.fields.ArrayField(base_field=models.CharField(), size=None)),
+                ("value_words", django.contrib.postgres.fields.ArrayField(base_field=models.CharField(), size=None)),
+                ("related", django.contrib.postgres.fields.ArrayField(base_field=models.UUIDField(), size=None)),
+                ("outline", models.CharField()),
+                ("revision", models.IntegerField()),
+                ("changed_at", models.DateTimeField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "entity",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="claims.entity",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["line"], name="lines_by_id"),
+                    models.Index(fields=["entity", "end_user", "attribute"], name="lines_of_entity"),
+                    models.Index(fields=["attribute_id"], name="lines_of_attribute"),
+                    models.Index(fields=["agent", "end_user", "changed_at"], name="lines_by_change"),
+                    models.Index(condition=models.Q(("is_waiting", True)), fields=["agent"], name="lines_waiting"),
+                    models.Index(
+                        condition=models.Q(("state", "conflicting")),
+                        fields=["agent", "changed_at"],
+                        name="lines_to_decide",
+                    ),
+                    models.Index(
+                        condition=models.Q(("attribute", "payment route"), ("is_waiting", True)),
+                        fields=["agent", "waits_since", "line"],
+                        name="lines_route_waits",
+                    ),
+                    models.Index(
+                        condition=models.Q(
+                            ("is_waiting", True), models.Q(("attribute", "payment route"), _negated=True)
+                        ),
+                        fields=["agent", "waits_since", "line"],
+                        name="lines_change_waits",
+                    ),
+                    models.Index(
+                        condition=models.Q(("is_waiting", False), ("state", "conflicting")),
+                        fields=["agent", "changed_at", "line"],
+                        name="lines_in_conflict",
+                    ),
+                    models.Index(
+                        condition=models.Q(("kind__fixed", "obligation"), ("state__fixed", ("open", "conflicting"))),
+                        fields=["agent", "due_at", "line"],
+                        name="lines_owed",
+                    ),
+                    models.Index(fields=["agent", "settle_at"], name="lines_by_settling"),
+                ],
+                "constraints": [
+                    hyperstruck.policies.CompositeKey(
+                        column="agent_id", name="line_agent", owner="organization_id", table="hyperstruck_agent"
+                    ),
+                    hyperstruck.policies.CompositeKey(
+                        column="entity_id", name="line_entity", owner="agent_id", table="claims_entity"
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Proposal",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("attribute", models.CharField()),
+                ("qualifier", models.CharField()),
+                ("moment", models.JSONField()),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("proposed", "Proposed"), ("confirmed", "Confirmed"), ("rejected", "Rejected")]
+                    ),
+                ),
+                ("created_at", models.DateTimeField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "entity",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="claims.entity",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["agent", "status", "created_at", "id"], name="proposals_by_age"),
+                    models.Index(fields=["entity"], name="proposals_on_entity"),
+                ],
+                "constraints": [
+                    hyperstruck.policies.CompositeKey(
+                        column="agent_id", name="proposal_agent", owner="organization_id", table="hyperstruck_agent"
+                    ),
+                    hyperstruck.policies.CompositeKey(
+                        column="entity_id", name="proposal_entity", owner="agent_id", table="claims_entity"
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Resemblance",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("key", models.CharField(db_collation="C")),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "entity",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="claims.entity",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["key", "agent", "end_user"], name="resemblances_by_key"),
+                    models.Index(fields=["entity"], name="resemblances_of_entity"),
+                ],
+                "constraints": [
+                    hyperstruck.policies.CompositeKey(
+                        column="agent_id", name="resemblance_agent", owner="organization_id", table="hyperstruck_agent"
+                    ),
+                    hyperstruck.policies.CompositeKey(
+                        column="entity_id", name="resemblance_entity", owner="agent_id", table="claims_entity"
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Term",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("first_of", models.UUIDField(null=True)),
+                ("key", models.CharField(db_collation="C")),
+                (
+                    "role",
+                    models.SmallIntegerField(choices=[(0, "Id"), (1, "Only Name"), (2, "Name"), (3, "Later Words")]),
+                ),
+                ("text", models.CharField()),
+                ("added_at", models.DateTimeField(null=True)),
+                ("id_kind", models.CharField()),
+                ("source", models.CharField()),
+                ("is_reachable", models.BooleanField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "entity",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="claims.entity",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["agent", "end_user", "key", "role"], name="terms_by_key"),
+                    models.Index(fields=["entity"], name="terms_of_entity"),
+                ],
+                "constraints": [
+                    hyperstruck.policies.CompositeKey(
+                        column="agent_id", name="term_agent", owner="organization_id", table="hyperstruck_agent"
+                    ),
+                    hyperstruck.policies.CompositeKey(
+                        column="entity_id", name="term_entity", owner="agent_id", table="claims_entity"
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Retirement",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("was_misread", models.BooleanField()),
+                ("request_id", models.UUIDField(null=True)),
+                ("source", models.CharField()),
+                ("said_at", models.DateTimeField()),
+                ("at", models.DateTimeField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "claim",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="claims.claim",
+                    ),
+                ),
+                (
+                    "document",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="documents.document",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="claims.run",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["claim", "document"], name="retirements_of_claim"),
+                    models.Index(fields=["document"], name="retirements_by_document"),
+                    models.Index(fields=["run"], name="retirements_of_run"),
+                ],
+                "constraints": [
+                    hyperstruck.policies.CompositeKey(
+                        column="agent_id", name="retirement_agent", owner="organization_id", table="hyperstruck_agent"
+                    ),
+                    hyperstruck.policies.CompositeKey(
+                        column="claim_id", name="retirement_claim", owner="agent_id", table="claims_claim"
+                    ),
+                    hyperstruck.policies.CompositeKey(
+                        column="document_id", name="retirement_document", owner="agent_id", table="documents_document"
+                    ),
+                    hyperstruck.policies.CompositeKey(
+                        column="run_id", name="retirement_run", owner="agent_id", table="claims_run"
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Support",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("apart_since", models.DateTimeField(null=True)),
+                ("is_void", models.BooleanField(default=False)),
+                ("entity_id", models.UUIDField(null=True)),
+                ("attribute", models.CharField()),
+                ("qualifiers", models.JSONField()),
+                ("sighting", claims.models.evidence.SightingField()),
+                ("is_new_passage", models.BooleanField()),
+                ("words_id", models.UUIDField(null=True)),
+                ("start", models.IntegerField()),
+                ("end", models.IntegerField()),
+                ("source", models.CharField()),
+                ("said_at", models.DateTimeField()),
+                ("arrived_at", models.DateTimeField()),
+                ("delivered_by", models.UUIDField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "claim",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="claims.claim",
+                    ),
+                ),
+                (
+                    "document",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="documents.document",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="claims.run",
+                    ),
+                ),
+                (
+                    "unit",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="documents.unit",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("words_id__isnull", False)), fields=["words_id"], name="supports_of_words"
+                    ),
+                    models.Index(fields=["document", "claim"], name="supports_from_document"),
+                    models.Index(fields=["claim", "said_at"], name="supports_of_claim"),
+                    models.Index(fields=["source", "agent", "arrived_at"], name="supports_from_source"),
+                    models.Index(fields=["unit"], name="supports_of_unit"),
+                    models.Index(fields=["run"], name="supports_of_run"),
+                ],
+                "constraints": [
+                    hyperstruck.policies.CompositeKey(
+                        column="agent_id", name="support_agent", owner="organization_id", table="hyperstruck_agent"
+                    ),
+                    hyperstruck.policies.CompositeKey(
+                        column="claim_id", name="support_claim", owner="agent_id", table="claims_claim"
+                    ),
+                    hyperstruck.policies.CompositeKey(
+                        column="document_id", name="support_document", owner="agent_id", table="documents_document"
+                    ),
+                    hyperstruck.policies.CompositeKey(
+                        column="unit_id", name="support_unit", owner="agent_id", table="documents_unit"
+                    ),
+                    hyperstruck.policies.CompositeKey(
+                        column="run_id", name="support_run", owner="agent_id", table="claims_run"
+                    ),
                 ],
             },
         ),
@@ -846,32 +1121,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        migrations.AddIndex(
-            model_name="entity",
-            index=models.Index(fields=["agent", "name", "id"], name="entities_by_name"),
-        ),
-        migrations.AddIndex(
-            model_name="entity",
-            index=models.Index(
-                condition=models.Q(("is_compared", False)), fields=["agent"], name="entities_to_compare"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="entity",
-            index=models.Index(
-                condition=models.Q(("merged_into__isnull", False)), fields=["merged_into"], name="entities_merged"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="entity",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="agent_id", name="entity_agent", owner="organization_id", table="hyperstruck_agent"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="entity",
-            constraint=models.UniqueConstraint(fields=("id", "agent"), name="entity_in_agent"),
-        ),
         pgtrigger.migrations.AddTrigger(
             model_name="entity",
             trigger=pgtrigger.compiler.Trigger(
@@ -885,142 +1134,6 @@ class Migration(migrations.Migration):
                     table="claims_entity",
                     when="BEFORE",
                 ),
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="duplicate",
-            index=models.Index(fields=["first"], name="duplicates_of_first"),
-        ),
-        migrations.AddIndex(
-            model_name="duplicate",
-            index=models.Index(fields=["second"], name="duplicates_of_second"),
-        ),
-        migrations.AddIndex(
-            model_name="duplicate",
-            index=models.Index(fields=["agent", "raised_at", "id"], name="duplicates_by_age"),
-        ),
-        migrations.AddConstraint(
-            model_name="duplicate",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="agent_id", name="duplicate_agent", owner="organization_id", table="hyperstruck_agent"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="duplicate",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="first_id", name="duplicate_first", owner="agent_id", table="claims_entity"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="duplicate",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="second_id", name="duplicate_second", owner="agent_id", table="claims_entity"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="claim",
-            index=models.Index(fields=["line", "ended_at"], name="claims_of_line"),
-        ),
-        migrations.AddIndex(
-            model_name="claim",
-            index=models.Index(
-                condition=models.Q(("ended_at__isnull", False), ("replaced_by", None)),
-                fields=["line"],
-                name="claims_ended_alone",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="claim",
-            index=models.Index(fields=["entity", "attribute", "ended_at"], name="claims_of_entity"),
-        ),
-        migrations.AddIndex(
-            model_name="claim",
-            index=models.Index(
-                condition=models.Q(("entity", None)), fields=["agent", "subject_key"], name="claims_unplaced"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="claim",
-            index=models.Index(
-                condition=models.Q(("related__isnull", False)), fields=["related"], name="claims_naming"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="claim",
-            index=models.Index(
-                condition=models.Q(("ended_at", None), ("standing", "held")),
-                fields=["agent", "is_queued", "recorded_at", "id"],
-                include=("organization", "end_user", "is_reachable", "standing"),
-                name="claims_held",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="claim",
-            index=models.Index(
-                condition=models.Q(("ended_at", None), ("standing", "held")),
-                fields=["sole_source", "agent", "is_queued", "recorded_at", "id"],
-                include=("organization", "end_user", "is_reachable", "standing"),
-                name="claims_held_from",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="claim",
-            index=models.Index(
-                condition=models.Q(("route_ending", ""), _negated=True),
-                fields=["agent", "route_ending"],
-                name="claims_routes",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="claim",
-            index=models.Index(condition=models.Q(("standing", "released")), fields=["entity"], name="claims_released"),
-        ),
-        migrations.AddIndex(
-            model_name="claim",
-            index=models.Index(
-                condition=models.Q(("released_at__isnull", False)), fields=["agent", "entity"], name="claims_lapsing"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="claim",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="agent_id", name="claim_agent", owner="organization_id", table="hyperstruck_agent"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="claim",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="entity_id", name="claim_entity", owner="agent_id", table="claims_entity"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="claim",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="related_id", name="claim_related", owner="agent_id", table="claims_entity"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="claim",
-            constraint=models.UniqueConstraint(fields=("id", "agent"), name="claim_in_agent"),
-        ),
-        migrations.AddConstraint(
-            model_name="claim",
-            constraint=models.CheckConstraint(condition=models.Q(("visibility", "private")), name="claim_is_private"),
-        ),
-        migrations.AddConstraint(
-            model_name="claim",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("is_reachable", True), ("standing", "in_use"), _negated=True),
-                name="reachable_is_never_in_use",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="claim",
-            constraint=models.CheckConstraint(
-                condition=models.Q(
-                    ("route__isnull", True), models.Q(("standing", "held"), _negated=True), _connector="OR"
-                ),
-                name="route_is_never_held",
             ),
         ),
         pgtrigger.migrations.AddTrigger(
@@ -1119,94 +1232,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        migrations.AddIndex(
-            model_name="line",
-            index=models.Index(fields=["line"], name="lines_by_id"),
-        ),
-        migrations.AddIndex(
-            model_name="line",
-            index=models.Index(fields=["entity", "end_user", "attribute"], name="lines_of_entity"),
-        ),
-        migrations.AddIndex(
-            model_name="line",
-            index=models.Index(fields=["attribute_id"], name="lines_of_attribute"),
-        ),
-        migrations.AddIndex(
-            model_name="line",
-            index=models.Index(fields=["agent", "end_user", "changed_at"], name="lines_by_change"),
-        ),
-        migrations.AddIndex(
-            model_name="line",
-            index=models.Index(condition=models.Q(("is_waiting", True)), fields=["agent"], name="lines_waiting"),
-        ),
-        migrations.AddIndex(
-            model_name="line",
-            index=models.Index(
-                condition=models.Q(("state", "conflicting")), fields=["agent", "changed_at"], name="lines_to_decide"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="line",
-            index=models.Index(
-                condition=models.Q(("attribute", "payment route"), ("is_waiting", True)),
-                fields=["agent", "waits_since", "line"],
-                name="lines_route_waits",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="line",
-            index=models.Index(
-                condition=models.Q(("is_waiting", True), models.Q(("attribute", "payment route"), _negated=True)),
-                fields=["agent", "waits_since", "line"],
-                name="lines_change_waits",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="line",
-            index=models.Index(
-                condition=models.Q(("is_waiting", False), ("state", "conflicting")),
-                fields=["agent", "changed_at", "line"],
-                name="lines_in_conflict",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="line",
-            index=models.Index(
-                condition=models.Q(("kind__fixed", "obligation"), ("state__fixed", ("open", "conflicting"))),
-                fields=["agent", "due_at", "line"],
-                name="lines_owed",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="line",
-            index=models.Index(fields=["agent", "settle_at"], name="lines_by_settling"),
-        ),
-        migrations.AddConstraint(
-            model_name="line",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="agent_id", name="line_agent", owner="organization_id", table="hyperstruck_agent"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="line",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="entity_id", name="line_entity", owner="agent_id", table="claims_entity"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="offer",
-            index=models.Index(fields=["run_id"], name="offers_to_run"),
-        ),
-        migrations.AddIndex(
-            model_name="offer",
-            index=models.Index(fields=["agent", "at"], name="offers_by_time"),
-        ),
-        migrations.AddConstraint(
-            model_name="offer",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="agent_id", name="offer_agent", owner="organization_id", table="hyperstruck_agent"
-            ),
-        ),
         pgtrigger.migrations.AddTrigger(
             model_name="offer",
             trigger=pgtrigger.compiler.Trigger(
@@ -1236,110 +1261,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        migrations.AddIndex(
-            model_name="proposal",
-            index=models.Index(fields=["agent", "status", "created_at", "id"], name="proposals_by_age"),
-        ),
-        migrations.AddIndex(
-            model_name="proposal",
-            index=models.Index(fields=["entity"], name="proposals_on_entity"),
-        ),
-        migrations.AddConstraint(
-            model_name="proposal",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="agent_id", name="proposal_agent", owner="organization_id", table="hyperstruck_agent"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="proposal",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="entity_id", name="proposal_entity", owner="agent_id", table="claims_entity"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="resemblance",
-            index=models.Index(fields=["key", "agent", "end_user"], name="resemblances_by_key"),
-        ),
-        migrations.AddIndex(
-            model_name="resemblance",
-            index=models.Index(fields=["entity"], name="resemblances_of_entity"),
-        ),
-        migrations.AddConstraint(
-            model_name="resemblance",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="agent_id", name="resemblance_agent", owner="organization_id", table="hyperstruck_agent"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="resemblance",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="entity_id", name="resemblance_entity", owner="agent_id", table="claims_entity"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="run",
-            index=models.Index(
-                condition=models.Q(("reported_at__isnull", False)),
-                fields=["agent", "reported_at", "id"],
-                name="runs_by_time",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="run",
-            index=models.Index(fields=["job"], name="runs_of_job"),
-        ),
-        migrations.AddIndex(
-            model_name="run",
-            index=models.Index(
-                condition=models.Q(("items__isnull", False)), fields=["agent", "observed_at"], name="distills"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="run",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="agent_id", name="run_agent", owner="organization_id", table="hyperstruck_agent"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="run",
-            constraint=models.UniqueConstraint(fields=("id", "agent"), name="run_in_agent"),
-        ),
-        migrations.AddIndex(
-            model_name="retirement",
-            index=models.Index(fields=["claim", "document"], name="retirements_of_claim"),
-        ),
-        migrations.AddIndex(
-            model_name="retirement",
-            index=models.Index(fields=["document"], name="retirements_by_document"),
-        ),
-        migrations.AddIndex(
-            model_name="retirement",
-            index=models.Index(fields=["run"], name="retirements_of_run"),
-        ),
-        migrations.AddConstraint(
-            model_name="retirement",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="agent_id", name="retirement_agent", owner="organization_id", table="hyperstruck_agent"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="retirement",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="claim_id", name="retirement_claim", owner="agent_id", table="claims_claim"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="retirement",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="document_id", name="retirement_document", owner="agent_id", table="documents_document"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="retirement",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="run_id", name="retirement_run", owner="agent_id", table="claims_run"
-            ),
-        ),
         pgtrigger.migrations.AddTrigger(
             model_name="retirement",
             trigger=pgtrigger.compiler.Trigger(
@@ -1367,80 +1288,6 @@ class Migration(migrations.Migration):
                     table="claims_retirement",
                     when="BEFORE",
                 ),
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="source",
-            index=models.Index(fields=["agent", "-said", "id"], name="sources_by_size"),
-        ),
-        migrations.AddIndex(
-            model_name="source",
-            index=models.Index(
-                condition=models.Q(("queued__fixed", 0), _negated=True),
-                fields=["agent", "-queued", "id"],
-                name="sources_queued",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="source",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="agent_id", name="source_agent", owner="organization_id", table="hyperstruck_agent"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="support",
-            index=models.Index(
-                condition=models.Q(("words_id__isnull", False)), fields=["words_id"], name="supports_of_words"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="support",
-            index=models.Index(fields=["document", "claim"], name="supports_from_document"),
-        ),
-        migrations.AddIndex(
-            model_name="support",
-            index=models.Index(fields=["claim", "said_at"], name="supports_of_claim"),
-        ),
-        migrations.AddIndex(
-            model_name="support",
-            index=models.Index(fields=["source", "agent", "arrived_at"], name="supports_from_source"),
-        ),
-        migrations.AddIndex(
-            model_name="support",
-            index=models.Index(fields=["unit"], name="supports_of_unit"),
-        ),
-        migrations.AddIndex(
-            model_name="support",
-            index=models.Index(fields=["run"], name="supports_of_run"),
-        ),
-        migrations.AddConstraint(
-            model_name="support",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="agent_id", name="support_agent", owner="organization_id", table="hyperstruck_agent"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="support",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="claim_id", name="support_claim", owner="agent_id", table="claims_claim"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="support",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="document_id", name="support_document", owner="agent_id", table="documents_document"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="support",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="unit_id", name="support_unit", owner="agent_id", table="documents_unit"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="support",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="run_id", name="support_run", owner="agent_id", table="claims_run"
             ),
         ),
         pgtrigger.migrations.AddTrigger(
@@ -1473,24 +1320,22 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        migrations.AddIndex(
-            model_name="term",
-            index=models.Index(fields=["agent", "end_user", "key", "role"], name="terms_by_key"),
-        ),
-        migrations.AddIndex(
-            model_name="term",
-            index=models.Index(fields=["entity"], name="terms_of_entity"),
-        ),
         migrations.AddConstraint(
-            model_name="term",
+            model_name="claim",
             constraint=hyperstruck.policies.CompositeKey(
-                column="agent_id", name="term_agent", owner="organization_id", table="hyperstruck_agent"
+                column="agent_id", name="claim_agent", owner="organization_id", table="hyperstruck_agent"
             ),
         ),
         migrations.AddConstraint(
-            model_name="term",
+            model_name="claim",
             constraint=hyperstruck.policies.CompositeKey(
-                column="entity_id", name="term_entity", owner="agent_id", table="claims_entity"
+                column="entity_id", name="claim_entity", owner="agent_id", table="claims_entity"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="claim",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="related_id", name="claim_related", owner="agent_id", table="claims_entity"
             ),
         ),
     ]

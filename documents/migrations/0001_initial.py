@@ -66,6 +66,21 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("job__isnull", False)),
+                        fields=["agent", "created_at", "id"],
+                        name="uploads_by_age",
+                    )
+                ],
+                "constraints": [
+                    hyperstruck.policies.CompositeKey(
+                        column="agent_id", name="document_agent", owner="organization_id", table="hyperstruck_agent"
+                    ),
+                    models.UniqueConstraint(fields=("id", "agent"), name="document_in_agent"),
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Submission",
@@ -103,6 +118,17 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "indexes": [models.Index(fields=["document"], name="submissions_of_document")],
+                "constraints": [
+                    hyperstruck.policies.CompositeKey(
+                        column="agent_id", name="submission_agent", owner="organization_id", table="hyperstruck_agent"
+                    ),
+                    hyperstruck.policies.CompositeKey(
+                        column="document_id", name="submission_document", owner="agent_id", table="documents_document"
+                    ),
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Text",
@@ -142,18 +168,80 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "indexes": [
+                    models.Index(fields=["document"], name="texts_of_document"),
+                    models.Index(fields=["sha256"], name="texts_by_content"),
+                ],
+                "constraints": [
+                    hyperstruck.policies.CompositeKey(
+                        column="agent_id", name="text_agent", owner="organization_id", table="hyperstruck_agent"
+                    ),
+                    hyperstruck.policies.CompositeKey(
+                        column="document_id", name="text_document", owner="agent_id", table="documents_document"
+                    ),
+                    models.UniqueConstraint(fields=("id", "agent"), name="text_in_agent"),
+                ],
+            },
         ),
-        migrations.AddField(
-            model_name="document",
-            name="text",
-            field=models.ForeignKey(
-                db_constraint=False,
-                db_index=False,
-                null=True,
-                on_delete=django.db.models.deletion.DO_NOTHING,
-                related_name="+",
-                to="documents.text",
-            ),
+        migrations.CreateModel(
+            name="Passage",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("words_id", models.UUIDField()),
+                ("embedding", pgvector.django.halfvec.HalfVectorField(dimensions=384, null=True)),
+                ("is_current", models.BooleanField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "document",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="documents.document",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["document"], name="passages_of_document"),
+                    models.Index(condition=models.Q(("is_current", True)), fields=["agent"], name="passages_current"),
+                    pgvector.django.indexes.HnswIndex(
+                        condition=models.Q(("is_current", True)),
+                        fields=["embedding"],
+                        name="passages_by_meaning",
+                        opclasses=["halfvec_cosine_ops"],
+                    ),
+                ],
+                "constraints": [
+                    hyperstruck.policies.CompositeKey(
+                        column="agent_id", name="passage_agent", owner="organization_id", table="hyperstruck_agent"
+                    ),
+                    hyperstruck.policies.CompositeKey(
+                        column="document_id", name="passage_document", owner="agent_id", table="documents_document"
+                    ),
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Unit",
@@ -209,58 +297,24 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-        ),
-        migrations.CreateModel(
-            name="SupportEdge",
-            fields=[
-                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
-                ("end_user", models.CharField(default="")),
-                ("unit_index", models.IntegerField()),
-                ("record_kind", models.CharField()),
-                ("record_id", models.UUIDField()),
-                ("start", models.IntegerField()),
-                ("end", models.IntegerField()),
-                (
-                    "agent",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="hyperstruck.agent",
-                    ),
-                ),
-                (
-                    "organization",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="hyperstruck.organization",
-                    ),
-                ),
-                (
-                    "text",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        to="documents.text",
-                    ),
-                ),
-                (
-                    "unit",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        to="documents.unit",
-                    ),
-                ),
-            ],
             options={
-                "db_table": "record_support_edges",
+                "indexes": [
+                    models.Index(fields=["text", "index"], name="units_of_text"),
+                    models.Index(
+                        condition=models.Q(("passage_id__isnull", False)),
+                        fields=["passage_id", "text"],
+                        name="units_of_passage",
+                    ),
+                ],
+                "constraints": [
+                    hyperstruck.policies.CompositeKey(
+                        column="agent_id", name="unit_agent", owner="organization_id", table="hyperstruck_agent"
+                    ),
+                    hyperstruck.policies.CompositeKey(
+                        column="text_id", name="unit_text", owner="agent_id", table="documents_text"
+                    ),
+                    models.UniqueConstraint(fields=("id", "agent"), name="unit_in_agent"),
+                ],
             },
         ),
         migrations.CreateModel(
@@ -329,27 +383,39 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-        ),
-        migrations.AddField(
-            model_name="document",
-            name="head",
-            field=models.ForeignKey(
-                db_constraint=False,
-                db_index=False,
-                null=True,
-                on_delete=django.db.models.deletion.DO_NOTHING,
-                related_name="+",
-                to="documents.version",
-            ),
+            options={
+                "indexes": [
+                    models.Index(fields=["document"], name="versions_of_document"),
+                    models.Index(fields=["text"], name="versions_of_text"),
+                    models.Index(
+                        condition=models.Q(("source", ""), _negated=True),
+                        fields=["agent", "created_at"],
+                        name="versions_by_age",
+                    ),
+                ],
+                "constraints": [
+                    hyperstruck.policies.CompositeKey(
+                        column="agent_id", name="version_agent", owner="organization_id", table="hyperstruck_agent"
+                    ),
+                    hyperstruck.policies.CompositeKey(
+                        column="document_id", name="version_document", owner="agent_id", table="documents_document"
+                    ),
+                    hyperstruck.policies.CompositeKey(
+                        column="text_id", name="version_text", owner="agent_id", table="documents_text"
+                    ),
+                ],
+            },
         ),
         migrations.CreateModel(
-            name="Passage",
+            name="SupportEdge",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ("end_user", models.CharField(default="")),
-                ("words_id", models.UUIDField()),
-                ("embedding", pgvector.django.halfvec.HalfVectorField(dimensions=384, null=True)),
-                ("is_current", models.BooleanField()),
+                ("unit_index", models.IntegerField()),
+                ("record_kind", models.CharField()),
+                ("record_id", models.UUIDField()),
+                ("start", models.IntegerField()),
+                ("end", models.IntegerField()),
                 (
                     "agent",
                     models.ForeignKey(
@@ -358,15 +424,6 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="+",
                         to="hyperstruck.agent",
-                    ),
-                ),
-                (
-                    "document",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        to="documents.document",
                     ),
                 ),
                 (
@@ -379,27 +436,69 @@ class Migration(migrations.Migration):
                         to="hyperstruck.organization",
                     ),
                 ),
+                (
+                    "text",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="documents.text",
+                    ),
+                ),
+                (
+                    "unit",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="documents.unit",
+                    ),
+                ),
             ],
             options={
+                "db_table": "record_support_edges",
                 "indexes": [
-                    models.Index(fields=["document"], name="passages_of_document"),
-                    models.Index(condition=models.Q(("is_current", True)), fields=["agent"], name="passages_current"),
-                    pgvector.django.indexes.HnswIndex(
-                        condition=models.Q(("is_current", True)),
-                        fields=["embedding"],
-                        name="passages_by_meaning",
-                        opclasses=["halfvec_cosine_ops"],
+                    models.Index(
+                        fields=["text", "unit_index", "id"],
+                        include=("record_id", "organization", "agent", "start", "end", "end_user", "record_kind"),
+                        name="edges_from_unit",
                     ),
+                    models.Index(fields=["unit"], name="edges_of_unit"),
+                    models.Index(fields=["record_id"], name="edges_of_record"),
                 ],
                 "constraints": [
                     hyperstruck.policies.CompositeKey(
-                        column="agent_id", name="passage_agent", owner="organization_id", table="hyperstruck_agent"
+                        column="agent_id", name="edge_agent", owner="organization_id", table="hyperstruck_agent"
                     ),
                     hyperstruck.policies.CompositeKey(
-                        column="document_id", name="passage_document", owner="agent_id", table="documents_document"
+                        column="unit_id", name="edge_unit", owner="agent_id", table="documents_unit"
                     ),
                 ],
             },
+        ),
+        migrations.AddField(
+            model_name="document",
+            name="text",
+            field=models.ForeignKey(
+                db_constraint=False,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="documents.text",
+            ),
+        ),
+        migrations.AddField(
+            model_name="document",
+            name="head",
+            field=models.ForeignKey(
+                db_constraint=False,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="+",
+                to="documents.version",
+            ),
         ),
         pgtrigger.migrations.AddTrigger(
             model_name="passage",
@@ -414,22 +513,6 @@ class Migration(migrations.Migration):
                     table="documents_passage",
                     when="BEFORE",
                 ),
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="submission",
-            index=models.Index(fields=["document"], name="submissions_of_document"),
-        ),
-        migrations.AddConstraint(
-            model_name="submission",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="agent_id", name="submission_agent", owner="organization_id", table="hyperstruck_agent"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="submission",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="document_id", name="submission_document", owner="agent_id", table="documents_document"
             ),
         ),
         pgtrigger.migrations.AddTrigger(
@@ -461,30 +544,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        migrations.AddIndex(
-            model_name="text",
-            index=models.Index(fields=["document"], name="texts_of_document"),
-        ),
-        migrations.AddIndex(
-            model_name="text",
-            index=models.Index(fields=["sha256"], name="texts_by_content"),
-        ),
-        migrations.AddConstraint(
-            model_name="text",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="agent_id", name="text_agent", owner="organization_id", table="hyperstruck_agent"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="text",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="document_id", name="text_document", owner="agent_id", table="documents_document"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="text",
-            constraint=models.UniqueConstraint(fields=("id", "agent"), name="text_in_agent"),
-        ),
         pgtrigger.migrations.AddTrigger(
             model_name="text",
             trigger=pgtrigger.compiler.Trigger(
@@ -514,34 +573,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        migrations.AddIndex(
-            model_name="unit",
-            index=models.Index(fields=["text", "index"], name="units_of_text"),
-        ),
-        migrations.AddIndex(
-            model_name="unit",
-            index=models.Index(
-                condition=models.Q(("passage_id__isnull", False)),
-                fields=["passage_id", "text"],
-                name="units_of_passage",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="unit",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="agent_id", name="unit_agent", owner="organization_id", table="hyperstruck_agent"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="unit",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="text_id", name="unit_text", owner="agent_id", table="documents_text"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="unit",
-            constraint=models.UniqueConstraint(fields=("id", "agent"), name="unit_in_agent"),
-        ),
         pgtrigger.migrations.AddTrigger(
             model_name="unit",
             trigger=pgtrigger.compiler.Trigger(
@@ -569,34 +600,6 @@ class Migration(migrations.Migration):
                     table="documents_unit",
                     when="BEFORE",
                 ),
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="supportedge",
-            index=models.Index(
-                fields=["text", "unit_index", "id"],
-                include=("record_id", "organization", "agent", "start", "end", "end_user", "record_kind"),
-                name="edges_from_unit",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="supportedge",
-            index=models.Index(fields=["unit"], name="edges_of_unit"),
-        ),
-        migrations.AddIndex(
-            model_name="supportedge",
-            index=models.Index(fields=["record_id"], name="edges_of_record"),
-        ),
-        migrations.AddConstraint(
-            model_name="supportedge",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="agent_id", name="edge_agent", owner="organization_id", table="hyperstruck_agent"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="supportedge",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="unit_id", name="edge_unit", owner="agent_id", table="documents_unit"
             ),
         ),
         pgtrigger.migrations.AddTrigger(
@@ -628,40 +631,6 @@ class Migration(migrations.Migration):
                 ),
             ),
         ),
-        migrations.AddIndex(
-            model_name="version",
-            index=models.Index(fields=["document"], name="versions_of_document"),
-        ),
-        migrations.AddIndex(
-            model_name="version",
-            index=models.Index(fields=["text"], name="versions_of_text"),
-        ),
-        migrations.AddIndex(
-            model_name="version",
-            index=models.Index(
-                condition=models.Q(("source", ""), _negated=True),
-                fields=["agent", "created_at"],
-                name="versions_by_age",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="version",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="agent_id", name="version_agent", owner="organization_id", table="hyperstruck_agent"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="version",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="document_id", name="version_document", owner="agent_id", table="documents_document"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="version",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="text_id", name="version_text", owner="agent_id", table="documents_text"
-            ),
-        ),
         pgtrigger.migrations.AddTrigger(
             model_name="version",
             trigger=pgtrigger.compiler.Trigger(
@@ -690,22 +659,6 @@ class Migration(migrations.Migration):
                     when="BEFORE",
                 ),
             ),
-        ),
-        migrations.AddIndex(
-            model_name="document",
-            index=models.Index(
-                condition=models.Q(("job__isnull", False)), fields=["agent", "created_at", "id"], name="uploads_by_age"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="document",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="agent_id", name="document_agent", owner="organization_id", table="hyperstruck_agent"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="document",
-            constraint=models.UniqueConstraint(fields=("id", "agent"), name="document_in_agent"),
         ),
         pgtrigger.migrations.AddTrigger(
             model_name="document",

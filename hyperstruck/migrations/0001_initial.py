@@ -21,17 +21,17 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="Agent",
+            name="Organization",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
                 ("name", models.CharField(max_length=200)),
-                ("looks_up", models.BooleanField(default=False)),
-                ("retention_days", models.IntegerField(null=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("requires_second_factor", models.BooleanField(default=False)),
             ],
             options={
-                "permissions": [("curate_agent", "Can curate it"), ("erase_agent", "Can erase from it")],
-                "default_permissions": ("view", "change"),
+                "constraints": [
+                    models.UniqueConstraint(django.db.models.functions.text.Lower("name"), name="organization_name")
+                ],
             },
         ),
         migrations.CreateModel(
@@ -129,20 +129,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Organization",
-            fields=[
-                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
-                ("name", models.CharField(max_length=200)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("requires_second_factor", models.BooleanField(default=False)),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(django.db.models.functions.text.Lower("name"), name="organization_name")
-                ],
-            },
-        ),
-        migrations.CreateModel(
             name="Invitation",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
@@ -185,44 +171,17 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-        ),
-        migrations.CreateModel(
-            name="ApiKey",
-            fields=[
-                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
-                ("label", models.CharField(max_length=200)),
-                ("token_hash", models.CharField(unique=True)),
-                ("scopes", django.contrib.postgres.fields.ArrayField(base_field=models.CharField(), size=None)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("created_by", models.UUIDField(null=True)),
-                ("last_used_at", models.DateTimeField(null=True)),
-                ("revoked_at", models.DateTimeField(null=True)),
-                (
-                    "agent",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        to="hyperstruck.agent",
+            options={
+                "indexes": [
+                    models.Index(fields=["organization", "at"], name="audit_by_time"),
+                    models.Index(fields=["subject_id", "at"], name="audit_of_subject"),
+                    models.Index(fields=["organization", "actor_id", "at"], name="audit_by_actor"),
+                    models.Index(fields=["organization", "kind", "at"], name="audit_by_kind"),
+                    models.Index(
+                        condition=models.Q(("place_id__isnull", False)), fields=["place_id"], name="audit_of_place"
                     ),
-                ),
-                (
-                    "organization",
-                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="hyperstruck.organization"),
-                ),
-            ],
-        ),
-        migrations.AddField(
-            model_name="agent",
-            name="organization",
-            field=models.ForeignKey(
-                db_constraint=False,
-                db_index=False,
-                on_delete=django.db.models.deletion.DO_NOTHING,
-                related_name="+",
-                to="hyperstruck.organization",
-            ),
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Space",
@@ -244,92 +203,13 @@ class Migration(migrations.Migration):
                     ("steward_space", "Is its steward"),
                 ],
                 "default_permissions": ("view", "change"),
-            },
-        ),
-        migrations.AddField(
-            model_name="agent",
-            name="space",
-            field=models.ForeignKey(
-                db_constraint=False,
-                db_index=False,
-                on_delete=django.db.models.deletion.DO_NOTHING,
-                to="hyperstruck.space",
-            ),
-        ),
-        migrations.CreateModel(
-            name="Spool",
-            fields=[
-                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
-                ("end_user", models.CharField(default="")),
-                ("sealed", models.BinaryField()),
-                (
-                    "agent",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="hyperstruck.agent",
+                "constraints": [
+                    models.UniqueConstraint(fields=("organization", "name"), name="space_name"),
+                    models.UniqueConstraint(fields=("organization", "id"), name="space_in_organization"),
+                    models.UniqueConstraint(
+                        condition=models.Q(("is_default", True)), fields=("organization",), name="default_space"
                     ),
-                ),
-                (
-                    "organization",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="hyperstruck.organization",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Tombstone",
-            fields=[
-                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
-                ("end_user", models.CharField(default="")),
-                ("at", models.DateTimeField()),
-                (
-                    "agent",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="hyperstruck.agent",
-                    ),
-                ),
-                (
-                    "organization",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="hyperstruck.organization",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Membership",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "role",
-                    models.CharField(
-                        choices=[("owner", "Owner"), ("admin", "Admin"), ("curator", "Curator"), ("viewer", "Viewer")]
-                    ),
-                ),
-                ("user", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to=settings.AUTH_USER_MODEL)),
-                (
-                    "organization",
-                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="hyperstruck.organization"),
-                ),
-            ],
-            options={
-                "constraints": [models.UniqueConstraint(fields=("organization", "user"), name="one_membership")],
+                ],
             },
         ),
         migrations.CreateModel(
@@ -384,6 +264,170 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.CreateModel(
+            name="Membership",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[("owner", "Owner"), ("admin", "Admin"), ("curator", "Curator"), ("viewer", "Viewer")]
+                    ),
+                ),
+                ("user", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to=settings.AUTH_USER_MODEL)),
+                (
+                    "organization",
+                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="hyperstruck.organization"),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("organization", "user"), name="one_membership")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Agent",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("name", models.CharField(max_length=200)),
+                ("looks_up", models.BooleanField(default=False)),
+                ("retention_days", models.IntegerField(null=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+                (
+                    "space",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="hyperstruck.space",
+                    ),
+                ),
+            ],
+            options={
+                "permissions": [("curate_agent", "Can curate it"), ("erase_agent", "Can erase from it")],
+                "default_permissions": ("view", "change"),
+                "constraints": [
+                    models.UniqueConstraint(fields=("organization", "name"), name="agent_name"),
+                    models.UniqueConstraint(fields=("organization", "id"), name="agent_in_organization"),
+                    hyperstruck.policies.CompositeKey(
+                        column="space_id", name="agent_space", owner="organization_id", table="hyperstruck_space"
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="ApiKey",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("label", models.CharField(max_length=200)),
+                ("token_hash", models.CharField(unique=True)),
+                ("scopes", django.contrib.postgres.fields.ArrayField(base_field=models.CharField(), size=None)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("created_by", models.UUIDField(null=True)),
+                ("last_used_at", models.DateTimeField(null=True)),
+                ("revoked_at", models.DateTimeField(null=True)),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="hyperstruck.organization"),
+                ),
+            ],
+            options={
+                "constraints": [
+                    hyperstruck.policies.CompositeKey(
+                        column="agent_id", name="apikey_agent", owner="organization_id", table="hyperstruck_agent"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Spool",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("sealed", models.BinaryField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    hyperstruck.policies.CompositeKey(
+                        column="agent_id", name="spool_agent", owner="organization_id", table="hyperstruck_agent"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Tombstone",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("at", models.DateTimeField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    hyperstruck.policies.CompositeKey(
+                        column="agent_id", name="tombstone_agent", owner="organization_id", table="hyperstruck_agent"
+                    )
+                ],
+            },
+        ),
         pgtrigger.migrations.AddTrigger(
             model_name="erasure",
             trigger=pgtrigger.compiler.Trigger(
@@ -397,28 +441,6 @@ class Migration(migrations.Migration):
                     table="hyperstruck_erasure",
                     when="BEFORE",
                 ),
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="auditevent",
-            index=models.Index(fields=["organization", "at"], name="audit_by_time"),
-        ),
-        migrations.AddIndex(
-            model_name="auditevent",
-            index=models.Index(fields=["subject_id", "at"], name="audit_of_subject"),
-        ),
-        migrations.AddIndex(
-            model_name="auditevent",
-            index=models.Index(fields=["organization", "actor_id", "at"], name="audit_by_actor"),
-        ),
-        migrations.AddIndex(
-            model_name="auditevent",
-            index=models.Index(fields=["organization", "kind", "at"], name="audit_by_kind"),
-        ),
-        migrations.AddIndex(
-            model_name="auditevent",
-            index=models.Index(
-                condition=models.Q(("place_id__isnull", False)), fields=["place_id"], name="audit_of_place"
             ),
         ),
         pgtrigger.migrations.AddTrigger(
@@ -448,52 +470,6 @@ class Migration(migrations.Migration):
                     table="hyperstruck_auditevent",
                     when="BEFORE",
                 ),
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="apikey",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="agent_id", name="apikey_agent", owner="organization_id", table="hyperstruck_agent"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="space",
-            constraint=models.UniqueConstraint(fields=("organization", "name"), name="space_name"),
-        ),
-        migrations.AddConstraint(
-            model_name="space",
-            constraint=models.UniqueConstraint(fields=("organization", "id"), name="space_in_organization"),
-        ),
-        migrations.AddConstraint(
-            model_name="space",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("is_default", True)), fields=("organization",), name="default_space"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="agent",
-            constraint=models.UniqueConstraint(fields=("organization", "name"), name="agent_name"),
-        ),
-        migrations.AddConstraint(
-            model_name="agent",
-            constraint=models.UniqueConstraint(fields=("organization", "id"), name="agent_in_organization"),
-        ),
-        migrations.AddConstraint(
-            model_name="agent",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="space_id", name="agent_space", owner="organization_id", table="hyperstruck_space"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="spool",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="agent_id", name="spool_agent", owner="organization_id", table="hyperstruck_agent"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="tombstone",
-            constraint=hyperstruck.policies.CompositeKey(
-                column="agent_id", name="tombstone_agent", owner="organization_id", table="hyperstruck_agent"
             ),
         ),
         pgtrigger.migrations.AddTrigger(
