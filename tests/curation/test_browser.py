@@ -91,6 +91,13 @@ def test_every_page_passes_axe_in_both_themes_and_fits_a_phone(sign_in):
         check_access(page)
 
 
+def test_signing_in_passes_axe(visit, sign_in):
+    stranger, member = visit(), sign_in()
+    for page, url in ((stranger, "/accounts/login/"), (member, "/accounts/password/")):
+        page.goto(url)
+        check_access(page)
+
+
 def test_a_curator_empties_the_queues_by_keyboard_and_the_agent_sees_the_result(demo, sign_in):
     page = sign_in(CURATOR, PASSWORD)
     go(page, "claims to release or reject")
