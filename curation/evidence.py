@@ -1,11 +1,12 @@
 """What a person needs in order to judge a claim."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from claims.models import Claim
 from claims.recall.citations import shown_units
+from claims.recall.reveal import bank_codes_of
 from claims.rules.evidence import Sighting, behind, last_sighting
 from claims.rules.states import Standing
 from documents.citation import unit_id
@@ -42,7 +43,7 @@ def evidence_for(scope: Scope, claims: Sequence[Claim], *, each_side: int = 2) -
         for seen in sightings
     ]
     units = units_by_id({each for ids in around for each in ids.values()})
-    words, codes = shown_units(replace(scope, agent_ids=(claims[0].agent_id,)), units), _bank_codes(claims)
+    words, codes = shown_units(replace(scope, agent_ids=(claims[0].agent_id,)), units), bank_codes_of(claims)
     return [
         _evidence(claim, seen, {at: without_codes(words[each], codes) for at, each in ids.items() if each in words})
         for claim, seen, ids in zip(claims, sightings, around, strict=True)
@@ -73,8 +74,3 @@ def _evidence(claim: Claim, seen: Sighting, words: dict[int, str]) -> Evidence:
 def _short(text: str) -> str:
     """A mask keeps its text's length for the sake of offsets, and a reader needs none of that."""
     return re.sub("•{5,}", "•••• ", text)
-
-
-def _bank_codes(claims: Collection[Claim]) -> set[str]:
-    """A steward has to hear these on the call too."""
-    return {claim.route["bank_code"] for claim in claims if claim.route and claim.route["bank_code"]}

@@ -8,7 +8,6 @@ from documents import blobs
 from documents.citation import unit_id
 from documents.masking import mask_in_place
 from documents.models import Text, Unit
-from hyperstruck.errors import NotFound
 
 WITHDRAWN = "Withdrawn"  # in place of the words, for a reader who comes while their document is going
 
@@ -27,13 +26,6 @@ def heading_paths(
     paths = {unit.id: [unit_id(unit.text_id, index) for index in unit.headings] for unit in units}
     headings = (read or words_of_units)(units_by_id({each for path in paths.values() for each in path}))
     return {each: [headings.get(heading, WITHDRAWN) for heading in path] for each, path in paths.items()}
-
-
-def units_around(cited_id: UUID, *, each_side: int) -> list[Unit]:
-    if not (cited := Unit.objects.filter(id=cited_id).first()):
-        raise NotFound("Its source has been withdrawn.")
-    near = Unit.objects.filter(text_id=cited.text_id, index__range=(cited.index - each_side, cited.index + each_side))
-    return list(near.select_related("text").order_by("index"))
 
 
 def words_of_units(units: Iterable[Unit], *, is_masked: bool = True) -> dict[UUID, str]:

@@ -45,9 +45,9 @@ class Actor:
     end_user: str = ""  # whose claims a key that cannot curate may decide on, besides the shared ones
 
     @classmethod
-    def of(cls, person: Person, agent_id: UUID, *, has_just_signed_in: bool = False) -> "Actor":
+    def of(cls, person: Person, agent_id: UUID) -> "Actor":
         person.require(Right.CURATE, agent_id)
-        rights = person.may(Right.CHANGE, agent_id), person.may(Right.STEWARD, agent_id), has_just_signed_in
+        rights = person.may(Right.CHANGE, agent_id), person.may(Right.STEWARD, agent_id), person.has_just_signed_in
         return cls(person.user.id, str(person.user), person.membership.organization_id, agent_id, True, True, *rights)
 
     def viewing(self, end_user: str = "") -> Scope:

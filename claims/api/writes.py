@@ -13,7 +13,7 @@ from claims.episodes import Label
 from claims.models import Decision
 from claims.recall.items import in_detail, load_items
 from claims.statements import Json
-from hyperstruck.access import Person, has_just_signed_in
+from hyperstruck.access import Person
 from hyperstruck.api.callers import calling
 from hyperstruck.purposes import Purpose
 from hyperstruck.scope import end_user_key, scoped
@@ -33,7 +33,7 @@ def asking(request: HttpRequest, agent_id: UUID, body: CurationWrite, *, keys_ne
     with calling(request, need=keys_need, purpose=Purpose.READ, agent_id=agent_id) as call:
         caller, (actor_id, label) = call.caller, call.actor
     if isinstance(caller, Person):
-        actor = Actor.of(caller, agent_id, has_just_signed_in=has_just_signed_in(request))
+        actor = Actor.of(caller, agent_id)
     else:
         sees_held, end_user = "claims:curate" in caller.scopes, end_user_key(body.user_id)
         actor = Actor(actor_id, label, call.scope.organization_id, agent_id, sees_held=sees_held, end_user=end_user)

@@ -8,7 +8,7 @@ from django.db.models import OuterRef, Subquery
 
 from claims.models import Claim, Entity
 from claims.recall.citations import without_known_numbers
-from claims.recall.reveal import with_masks
+from claims.recall.reveal import bank_codes_of, with_masks
 from claims.rules.states import Standing
 from claims.rules.values import spoken
 from documents.masking import without_codes
@@ -45,8 +45,7 @@ def masked_labels(scope: Scope, labels: Iterable[str]) -> dict[str, str]:
 
 
 def without_bank_codes(words: dict[UUID, str], gists: Iterable[Gist]) -> dict[UUID, str]:
-    """Those of the routes among the claims, since a steward has to hear them on the call too."""
-    codes = {gist.claim.route["bank_code"] for gist in gists if gist.claim.route} - {""}
+    codes = bank_codes_of(gist.claim for gist in gists)
     return {unit: without_codes(text, codes) for unit, text in words.items()} if codes else words
 
 

@@ -1,6 +1,6 @@
 """Shows a curator a masked value in full. Each showing is audited."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from uuid import UUID
 
@@ -43,6 +43,11 @@ def with_masks(claims: Sequence[Claim]) -> Sequence[Claim]:
         guard = guards.get((claim.agent_id, claim.attribute)) or starting_guard(claim.attribute)
         claim.value = shown_value(claim, guard == Guard.PROTECTED)
     return claims
+
+
+def bank_codes_of(claims: Iterable[Claim]) -> set[str]:
+    """To withhold beside their routes, since a steward has to hear these on the call too."""
+    return {claim.route["bank_code"] for claim in claims if claim.route and claim.route["bank_code"]}
 
 
 def _in_full(claim: Claim) -> Json:

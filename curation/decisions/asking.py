@@ -34,7 +34,7 @@ class _Asking(Form):
 
 def ask_of(request: HttpRequest, person: Person, agent_id: UUID) -> Ask:
     """A revision of 0 is posted for what has no line."""
-    actor = Actor.of(person, agent_id, has_just_signed_in=person.has_just_signed_in)
+    actor = Actor.of(person, agent_id)
     sent = _Asking.read(request.POST)
     return Ask(actor, sent["request_id"], timezone.now(), sent["revision"] or None, sent["note"], sent["line"])
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 
 from django.core.management import BaseCommand
@@ -32,7 +33,11 @@ class Command(BaseCommand):
         # Here and now, so that the queues are full at the first sign-in.
         if is_new:
             owner = person_of(organization.membership_set.get(user__email=OWNER))
-            tell_story(Actor.of(owner, agent_id, has_just_signed_in=True), (key.id, f"{key.label} key"), timezone.now())
+            tell_story(
+                Actor.of(replace(owner, has_just_signed_in=True), agent_id),
+                (key.id, f"{key.label} key"),
+                timezone.now(),
+            )
         self.stdout.write(f"  Email:    {OWNER}\n  Password: {password}\n  API key:  {token}  (agent {AGENT})")
 
 
