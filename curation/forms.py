@@ -1,5 +1,6 @@
 """What all forms share. `{{ form }}` draws the fields, under a summary of their errors."""
 
+from collections.abc import Iterable
 from typing import Any, Self
 
 from django import forms
@@ -26,6 +27,12 @@ class Form(forms.Form):
         if not form.is_valid():
             raise Refusal(" ".join(f"{name}: {errors[0]}" for name, errors in form.errors.items()))
         return form.cleaned_data
+
+
+def offer(form: forms.BaseForm, name: str, choices: Iterable[tuple[object, str]]) -> None:
+    field = form.fields[name]
+    assert isinstance(field, forms.ChoiceField)
+    field.choices = list(choices)
 
 
 class DayInput(forms.DateInput):

@@ -6,18 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from curation.administration.keys import key_rows, shown_once
-from curation.administration.kit import (
-    IdChoice,
-    Once,
-    ask,
-    done,
-    explained,
-    name_field,
-    offer,
-    require_some_agent,
-    way_back,
-)
-from curation.forms import Form
+from curation.administration.kit import IdChoice, Once, ask, done, explained, name_field, require_some_agent, way_back
+from curation.forms import Form, offer
 from curation.pages import Context, page, show, show_form, takes_forms
 from curation.paging import page_of
 from hyperstruck import agents, grants, keys

@@ -8,17 +8,9 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from curation.administration.kit import (
-    IdChoice,
-    ask,
-    done,
-    offer,
-    open_page,
-    password_field,
-    way_back,
-)
+from curation.administration.kit import IdChoice, ask, done, open_page, password_field, way_back
 from curation.administration.members import RoleForm
-from curation.forms import Form
+from curation.forms import Form, offer
 from curation.pages import Context, page, see_other, show, show_form, takes_forms
 from hyperstruck import invitations
 from hyperstruck.access import Person

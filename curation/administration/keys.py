@@ -5,17 +5,8 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from curation.administration.kit import (
-    Once,
-    ask,
-    done,
-    explained,
-    name_field,
-    offer,
-    require_some_agent,
-    way_back,
-)
-from curation.forms import Form, Listing
+from curation.administration.kit import Once, ask, done, explained, name_field, require_some_agent, way_back
+from curation.forms import Form, Listing, offer
 from curation.pages import Context, page, show, takes_forms
 from curation.paging import page_of
 from hyperstruck import keys

@@ -46,12 +46,6 @@ def password_field(label: str) -> forms.CharField:
     )
 
 
-def offer(form: BaseForm, name: str, choices: Iterable[tuple[object, str]]) -> None:
-    field = form.fields[name]
-    assert isinstance(field, forms.ChoiceField)
-    field.choices = list(choices)
-
-
 def explained(choices: Iterable[tuple[str, str, str]]) -> list[tuple[str, str]]:
     """Choices that each have a value, a name and a sentence about it."""
     label = '<span>{} <span class="meta about">{}</span></span>'

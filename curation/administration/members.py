@@ -7,8 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from curation.administration.kit import ask, done, explained, offer, way_back
-from curation.forms import Form, Listing
+from curation.administration.kit import ask, done, explained, way_back
+from curation.forms import Form, Listing, offer
 from curation.pages import Context, page, see_other, show, takes_forms
 from curation.paging import page_of
 from hyperstruck import grants, members

@@ -6,8 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST, require_safe
 
 from curation.administration.agents import holders_of
-from curation.administration.kit import IdChoice, ask, done, name_field, offer, way_back
-from curation.forms import Form
+from curation.administration.kit import IdChoice, ask, done, name_field, way_back
+from curation.forms import Form, offer
 from curation.pages import Context, page, see_other, show, show_form, takes_forms
 from curation.paging import page_of
 from hyperstruck import grants, spaces

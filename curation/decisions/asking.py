@@ -23,6 +23,10 @@ def note_field() -> forms.CharField:
     return forms.CharField(required=False, max_length=LONGEST_NOTE, widget=forms.Textarea({"rows": 2}))
 
 
+class NoteForm(Form):
+    note = note_field()
+
+
 class _Asking(Form):
     """The fields of `{% asking %}`."""
 

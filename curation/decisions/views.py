@@ -7,19 +7,14 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_safe
 
 from claims.actions.undo import undo
-from curation.decisions.asking import ask_of, note_field
+from curation.decisions.asking import NoteForm, ask_of
 from curation.decisions.history import in_words, newest_first
-from curation.forms import Form
 from curation.pages import Context, choose_agent, page, show, show_form, takes_forms
 from curation.paging import page_of
 from curation.queues.tabs import tabs_of
 from hyperstruck.access import Person, Right
 from hyperstruck.errors import NotFound
 from hyperstruck.scope import scoped
-
-
-class UndoForm(Form):
-    note = note_field()
 
 
 @require_safe
@@ -51,4 +46,4 @@ def undo_decision(request: HttpRequest, person: Person, agent_id: UUID, request_
         is_ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, allowed_hosts=None)
         return back if is_ours else f"{reverse('decided')}?agent={agent_id}"
 
-    return show_form(request, person, "decisions/undo.html", UndoForm.of(request), act, {"told": told})
+    return show_form(request, person, "decisions/undo.html", NoteForm.of(request), act, {"told": told})

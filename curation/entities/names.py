@@ -10,12 +10,12 @@ from claims.actions import entities
 from claims.look_alikes import open_duplicates
 from claims.models import Entity
 from claims.recall import lists
-from curation.decisions.asking import announce, ask_of, note_field
+from curation.decisions.asking import NoteForm, announce, ask_of, note_field
 from curation.decisions.history import in_words, newest_first
 from curation.entities.comparison import side_by_side
 from curation.entities.dossier import heading_of
 from curation.entities.listing import find_entities
-from curation.forms import Form, Listing
+from curation.forms import Form, Listing, offer
 from curation.pages import Context, page, show_form, takes_forms
 from hyperstruck.access import Person, Right
 from hyperstruck.errors import NotFound
@@ -32,10 +32,6 @@ class AliasForm(Form):
 
 class MergeForm(Form):
     keep = forms.ChoiceField(label="Which name stays?", widget=forms.RadioSelect)
-    note = note_field()
-
-
-class SplitForm(Form):
     note = note_field()
 
 
@@ -74,7 +70,7 @@ def merge(request: HttpRequest, person: Person, agent_id: UUID, entity_id: UUID,
         pair = {str(each): _itself(each) for each in (entity_id, twin_id)}
         context = side_by_side(pair[str(entity_id)], pair[str(twin_id)])
     form = MergeForm.of(request)
-    form.fields["keep"].choices = [(own, _told_apart(each)) for own, each in pair.items()]  # type: ignore[attr-defined]
+    offer(form, "keep", ((own, _told_apart(each)) for own, each in pair.items()))
 
     def act(sent: Context) -> str:
         ask, kept = ask_of(request, person, agent_id), pair[sent["keep"]]
@@ -104,7 +100,7 @@ def split(request: HttpRequest, person: Person, agent_id: UUID, entity_id: UUID)
         return back
 
     context = {"entity": entity, "survivor": survivor}
-    return show_form(request, person, "entities/split.html", SplitForm.of(request), act, context)
+    return show_form(request, person, "entities/split.html", NoteForm.of(request), act, context)
 
 
 def _itself(entity_id: UUID) -> Entity:

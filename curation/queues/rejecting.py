@@ -16,8 +16,7 @@ from claims.recall.reveal import with_masks
 from claims.rules.states import Standing
 from claims.sources import label_of, sources_with_queued
 from claims.waiting import HELD, Selection
-from curation.decisions.asking import announce, ask_of, note_field
-from curation.forms import Form
+from curation.decisions.asking import NoteForm, announce, ask_of
 from curation.pages import Context, curating, page, show, show_form, takes_forms
 from curation.paging import page_of
 from curation.queues.tabs import tabs_of
@@ -28,10 +27,6 @@ from hyperstruck.ids import digest
 from hyperstruck.scope import Scope, scoped
 
 _LISTED = 25
-
-
-class RejectForm(Form):
-    note = note_field()
 
 
 @require_safe
@@ -73,7 +68,7 @@ def reject(request: HttpRequest, person: Person) -> HttpResponse:
         return back
 
     context |= {"is_cut": len(ids) == MOST_REJECTED_TOGETHER, "back": back}
-    return show_form(request, person, "queue/reject.html", RejectForm.of(request), act, context)
+    return show_form(request, person, "queue/reject.html", NoteForm.of(request), act, context)
 
 
 def _chosen(request: HttpRequest, scope: Scope, source: str) -> dict[UUID, list[UUID]]:

@@ -22,7 +22,7 @@ from claims.rules.values import spoken
 from curation.decisions.asking import announce, ask_of, note_field
 from curation.decisions.history import in_words, newest_first
 from curation.evidence import badge_of, evidence_for
-from curation.forms import Form
+from curation.forms import Form, offer
 from curation.pages import Context, page, show_form, takes_forms
 from curation.queues.conflicts import contenders_on
 from hyperstruck.access import Person, Right
@@ -64,7 +64,7 @@ class CallBackForm(Form):
     def ask_about(self, route: Route, contacts: list[Contact], *, is_refusing: bool) -> None:
         if contacts:
             choices = [(str(each.claim_id), f"{each.number} ({each.attribute})") for each in contacts]
-            self.fields["called"].choices = [*choices, (_ELSEWHERE, "Another number")]  # type: ignore[attr-defined]
+            offer(self, "called", [*choices, (_ELSEWHERE, "Another number")])
             self.fields["number_from"].label = "If another, where did it come from?"
             self.fields["number_from"].required = self.data.get("called") == _ELSEWHERE
         else:
