@@ -26,7 +26,9 @@ _NOBODY = UUID(int=0)
 def read(kind: str, content: bytes, parser: Any = None) -> None:
     """`kind` is a type of file, or "run". Sentences are read only with a parser."""
     if kind == "run":
-        run = scan_episode(Report.model_validate(jsontext.from_bytes(content)).episode, arrived_at=datetime.now(UTC))
+        run = scan_episode(
+            Report.model_validate(jsontext.from_bytes(content)).episode, arrived_at=datetime.now(UTC), profiles={}
+        )
         observe(run, scope=Scope(_NOBODY, (_NOBODY,), Purpose.INGEST), delivered_by="", known_routes=lambda _: [])
         return
     outline = scan_upload(Upload(doc_id="a", document_type=kind, actor=(_NOBODY, "")), content).outline

@@ -13,6 +13,7 @@ import orjson
 from claims import history
 from claims.book import Book, line_id_of
 from claims.models import Claim, Entity, Proposal, Support
+from claims.reading.profiles import OWN_TOOLS
 from claims.rules.evidence import Sighting
 from claims.rules.free_text import is_free_text
 from claims.rules.replay import Word
@@ -60,7 +61,7 @@ class Splits:
     def facets(self, seen: Sighting) -> dict[str, str]:
         """What could tell one word from another."""
         arguments = self.arguments(seen.document_id) if seen.moment.step else {}
-        is_declared = seen.origin.source != "tools"
+        is_declared = seen.origin.source != OWN_TOOLS
         return {SOURCE: seen.origin.label if is_declared else "tools", **arguments, TOOL: seen.origin.title}
 
 

@@ -9,13 +9,14 @@ from django.utils import timezone
 from claims.conclusions import conclusions_of
 from claims.episodes import Episode, Report
 from claims.erasure.tombstones import Gate
-from claims.ledger import Ledger, count_in_use
+from claims.ledger import Ledger, SourceNow, count_in_use
 from claims.models import Claim
 from claims.observations import Observed, observe
 from claims.precedents import route_numbers_ending
 from claims.recall.naming import entities_named
 from claims.runs import run_id_of
 from claims.scanned import scan_episode
+from claims.tools.catalogue import profiles_of, source_now
 from claims.upkeep import note_use, note_work, offered_to, released_claims
 from documents.store import store_versions
 from hyperstruck import jsontext
@@ -30,10 +31,11 @@ def harvest_run(*, scope: Scope, job: Job, payload: bytes) -> None:
     header, _, body = payload.partition(b"\n")
     actor_id, actor_label = orjson.loads(header)
     episode = Report.model_validate(jsontext.from_bytes(body)).episode
-    scanned, run_id = scan_episode(episode, arrived_at=job.accepted_at), run_id_of(scope.agent_id, episode.run_id)
+    run_id, profiles = run_id_of(scope.agent_id, episode.run_id), profiles_of(scope.agent_id)
+    scanned = scan_episode(episode, arrived_at=job.accepted_at, profiles=profiles)
     known_routes = partial(route_numbers_ending, scope.agent_id)
     observed = observe(scanned, scope=scope, delivered_by=actor_label, known_routes=known_routes)
-    claims = _record(scope, gate, observed, run_id, UUID(actor_id))
+    claims = _record(scope, gate, observed, run_id, UUID(actor_id), partial(source_now, profiles) if profiles else None)
     if scanned.final_output and entities_named(scope, scanned.final_output):
         _record(scope, gate, conclusions_of(scanned, scope=scope, delivered_by=actor_label), run_id, UUID(actor_id))
     ((used_claims_well,),) = fetch(
@@ -51,14 +53,16 @@ def close_declined_run(*, scope: Scope, job: Job, payload: bytes) -> None:
     note_work(scope, run_id, offered_to(run_id)[1], job.accepted_at, timezone.now())
 
 
-def _record(scope: Scope, gate: Gate, observed: Observed, run_id: UUID, actor_id: UUID) -> list[Claim]:
+def _record(
+    scope: Scope, gate: Gate, observed: Observed, run_id: UUID, actor_id: UUID, source_now: SourceNow | None = None
+) -> list[Claim]:
     if not (observations := gate.let_through(observed.observations)):
         return []
     lock_agent(scope.agent_id)
     now = timezone.now()
     cited = {(each.sighting.document_id, each.spot.citation.text_sha256) for each in observations}
     store_versions(scope=scope, drafts=[d for d in observed.drafts if (d.document_id, d.text_sha256) in cited], now=now)
-    return Ledger(scope, now, run_id, actor_id).record(observations)
+    return Ledger(scope, now, run_id, actor_id).record(observations, source_now=source_now)
 
 
 def _note_what_it_worked_with(

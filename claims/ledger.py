@@ -14,7 +14,7 @@ from claims.models import Claim, Decision
 from claims.observations import Observation, Spot
 from claims.questions import ask_about_neighbours, propose_splits
 from claims.rules.admission import admit
-from claims.rules.evidence import Course, Sighting, behind
+from claims.rules.evidence import Course, Origin, Sighting, behind
 from claims.rules.guards import account_number_in, families_of
 from claims.rules.states import LET_IN, PROTECTING, Cause, Listing, Standing
 from claims.supports import AsSaid, Supports
@@ -25,6 +25,7 @@ from hyperstruck.rows import insert
 from hyperstruck.scope import Scope
 
 StillSays = Callable[[UUID], Spot | None]
+SourceNow = Callable[[Origin], str]
 
 
 class Ledger:
@@ -37,7 +38,13 @@ class Ledger:
         self._turned: dict[UUID, Claim] = {}
         self._looks_up = False
 
-    def record(self, observations: Sequence[Observation], *, still_says: StillSays | None = None) -> list[Claim]:
+    def record(
+        self,
+        observations: Sequence[Observation],
+        *,
+        still_says: StillSays | None = None,
+        source_now: SourceNow | None = None,
+    ) -> list[Claim]:
         """Returns the claims that were written or corroborated.
 
         For a version of a document, `still_says` gives where it repeats an earlier claim without a change.
@@ -51,6 +58,8 @@ class Ledger:
             return []
         self._directory, self._admitter = clerk.directory, Admitter(self._scope, clerk.directory)
         self._load(entries)
+        if source_now:
+            self._keep_voices(entries, source_now)
         if still_says:
             self._carry(entries, still_says)
         claims = {claim.id: claim for claim in map(self._enter, entries)}
@@ -90,6 +99,20 @@ class Ledger:
                 for c in book.timeline(line, name).like(key, *Standing)
             ]
         )
+
+    def _keep_voices(self, entries: list[Entry], source_now: SourceNow) -> None:
+        """Where a tool spoke before its source was renamed it keeps the old name, or it would corroborate itself."""
+        former = {
+            (line, source_now(backing.last.origin)): backing.source
+            for line in {entry.line for entry in entries}
+            for claim in self._book.lines[line]
+            for backing in claim.backings
+            if source_now(backing.last.origin) != backing.source
+        }
+        for entry in entries:
+            seen = entry.seen.sighting
+            if source := former.get((entry.line, seen.origin.source)):
+                entry.seen = replace(entry.seen, sighting=replace(seen, origin=replace(seen.origin, source=source)))
 
     def _carry(self, entries: list[Entry], still_says: StillSays) -> None:
         """A new word on a line takes back its source's earlier ones, but not those that stand beside it unchanged."""

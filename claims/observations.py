@@ -1,6 +1,5 @@
 """Reads a scanned run, and gives each candidate its source, its time, its citation and its trust."""
 
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -10,6 +9,7 @@ import orjson
 
 from claims.reading.candidates import Candidate, Reading
 from claims.reading.masks import masked
+from claims.reading.profiles import declared_source
 from claims.reading.results import SEGMENTER_VERSION, read_result
 from claims.rules import reach
 from claims.rules.echoes import Echo, Trail
@@ -24,7 +24,6 @@ from hyperstruck.ids import digest
 from hyperstruck.scope import Scope
 
 MOST_CLAIMS_IN_A_RUN = 50_000
-_MCP_SERVER = re.compile(r"mcp__(.+?)__")
 
 
 class Spot(NamedTuple):
@@ -65,7 +64,7 @@ def observe(
     for step, reading in zip(run.steps, readings, strict=True):
         call = step.call
         is_open = reach.is_reachable(
-            is_declared=step.is_declared_reachable,
+            is_declared=step.is_declared_reachable or call.profile.is_reachable,
             channel=step.channel,
             tool=call.name,
             args=call.args,
@@ -80,7 +79,7 @@ def observe(
         if is_open:
             trail.take_in(step.result)
         elif step.went_well and not call.is_thinking:  # an ordinary tool's error message is its own word
-            trail.take_in(free_text_in(step.result))
+            trail.take_in([text for text in free_text_in(step.result) if text.strip() not in reading.trusted_texts])
     return observed
 
 
@@ -142,19 +141,18 @@ def _origin(step: ScannedStep, is_open: bool, masker: Masker, delivered_by: str)
     tool = masker.mask(step.call.name)
     if step.source_id:
         label = masker.mask(step.source_id)
-        source = f"declared:{label.casefold()}"
-    elif is_open:
-        label = reach.site_of(step.call.args, step.result) or tool
+        source = declared_source(label)
+    elif is_open and ((site := reach.site_of(step.call.args, step.result)) or not step.call.profile.source):
+        label = site or tool
         source = f"outside:{label}"
-    elif server := _MCP_SERVER.match(tool):
-        label, source = server[1], f"mcp:{server[1]}"
     else:
-        label, source = tool, "tools"  # the agent's own tools count as one system
+        source, label = step.call.profile.source_of(tool)
     return Origin(source, label, step.channel, tool, masker.mask(step.author), delivered_by)
 
 
 def _draft(step: ScannedStep, reading: Reading, origin: Origin, masker: Masker, scope: Scope) -> Draft:
     call = step.call
+    declared = {"source_id": step.source_id, "attacker_reachable": step.is_declared_reachable}
     return Draft(
         agent_id=scope.agent_id,
         doc_id=f"tool:{digest(scope.end_user, origin.source, call.name, call.args)[:32]}",
@@ -165,11 +163,13 @@ def _draft(step: ScannedStep, reading: Reading, origin: Origin, masker: Masker, 
             {
                 "tool": call.name,
                 "args": call.args,
-                "subject": call.declared and call.declared.key,
+                "subject": call.declared.key if call.declared and call.subject_arg else None,
+                "provenance": {name: value for name, value in declared.items() if value},
                 "result": step.result,
             }
         ),
         segmenter_version=SEGMENTER_VERSION,
         units=reading.units,
         masked_spans=[masker.spans(unit) for unit in reading.units],
+        tool=origin.title,
     )

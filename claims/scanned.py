@@ -1,12 +1,14 @@
 """A run after the scan. Nothing past this point sees what was dropped."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
 from claims.episodes import Episode, Provenance, Sensitivity, Step
 from claims.reading.calls import ToolCall
+from claims.reading.profiles import NO_PROFILE, Profile
 from claims.reading.unpack import unpack, unpack_values
 from claims.rules.reach import channel_of
 from documents.scan import Scanner
@@ -39,13 +41,15 @@ class ScannedRun:
     dropped: Counter[str]
 
 
-def scan_episode(episode: Episode, *, arrived_at: datetime) -> ScannedRun:
+def scan_episode(episode: Episode, *, arrived_at: datetime, profiles: Mapping[str, Profile]) -> ScannedRun:
     scanner = Scanner()
     # These are not kept, but a secret in one must be known when a result repeats it.
     for text in (episode.goal, episode.principal_utterance):
         scanner.text(text or "")
     label = scanner.text(episode.run_id)
-    steps = [_scan(scanner, step, number) for number, step in enumerate(episode.steps or (), 1)]
+    steps = [
+        _scan(scanner, step, at, profiles.get(step.name, NO_PROFILE)) for at, step in enumerate(episode.steps or (), 1)
+    ]
     output = episode.outcome.final_output
     output = scanner.text(output) if isinstance(output, str) and len(output) <= _LONGEST_OUTPUT else ""
     clean = scanner.without_repeats
@@ -68,7 +72,7 @@ def scan_episode(episode: Episode, *, arrived_at: datetime) -> ScannedRun:
     )
 
 
-def _scan(scanner: Scanner, step: Step, number: int) -> ScannedStep:
+def _scan(scanner: Scanner, step: Step, number: int, profile: Profile) -> ScannedStep:
     declared = step.declared_sensitivity or Sensitivity()
     provenance = declared.provenance or Provenance()
     args = unpack_values(step.args or {}, scanner.dropped)
@@ -77,7 +81,9 @@ def _scan(scanner: Scanner, step: Step, number: int) -> ScannedStep:
     secret_fields = _labelled(declared.result, "secret")
     return ScannedStep(
         number=number,
-        call=ToolCall(scanner.text(step.name), args, declared.subject, _labelled(declared.result, "user_data")),
+        call=ToolCall(
+            scanner.text(step.name), args, declared.subject, _labelled(declared.result, "user_data"), profile
+        ),
         result=scanner.tree(result, secret_fields=secret_fields, about=step.name),
         went_well=step.went_well,
         source_id=scanner.text((provenance.source_id or "").strip()),

@@ -8,10 +8,11 @@ from django.db.models import JSONField, OuterRef, QuerySet, Subquery
 from django.db.models.expressions import RawSQL
 
 from claims.models import Source, Support
+from claims.reading.profiles import OWN_TOOLS
 from hyperstruck.errors import NotFound
 from hyperstruck.scope import Scope
 
-_OWN_TOOLS = "The agent’s own tools"  # which count as one source
+_OWN_LABEL = "The agent’s own tools"  # which count as one source
 
 
 def sources_of(scope: Scope) -> QuerySet[Any]:
@@ -39,7 +40,7 @@ def words_of(source: Source) -> QuerySet[Support]:
 
 def label_of(agent_ids: Sequence[UUID], key: str) -> str:
     support = next(iter(Support.objects.filter(source=key, agent__any=agent_ids)[:1]), None)
-    return "" if not support else _OWN_TOOLS if key == "tools" else support.sighting.origin.label
+    return "" if not support else _OWN_LABEL if key == OWN_TOOLS else support.sighting.origin.label
 
 
 def queued_from(agent_id: UUID, key: str) -> int:
@@ -52,5 +53,5 @@ def _with_origin(sources: QuerySet[Source]) -> QuerySet[Any]:
     latest = Support.objects.filter(source=OuterRef("key"), agent_id=OuterRef("agent_id")).order_by("-arrived_at")
     label = "CASE source WHEN 'tools' THEN %s ELSE sighting #>> '{origin,label}' END"
     more = f"jsonb_build_object('at', arrived_at, 'label', {label})"
-    origin = RawSQL(f"sighting -> 'origin' || {more}", (_OWN_TOOLS,), JSONField())
+    origin = RawSQL(f"sighting -> 'origin' || {more}", (_OWN_LABEL,), JSONField())
     return sources.annotate(origin=Subquery(latest.annotate(origin=origin).values("origin")[:1]))

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from curation import attributes, home, runs, sources
+from curation import attributes, home, runs, sources, tools
 from curation.administration import urls as administration
 from curation.decisions import views as decisions
 from curation.entities import claims, dossier, export, listing, names
@@ -40,6 +40,8 @@ urlpatterns = [
     path("attributes/<uuid:agent_id>/<uuid:attribute_id>/", attributes.attribute, name="attribute"),
     path("sources/", sources.source_list, name="sources"),
     path("sources/<uuid:agent_id>/<uuid:source_id>/", sources.source, name="source"),
+    path("sources/tools/", tools.tool_list, name="tools"),
+    path("sources/tools/<uuid:agent_id>/", tools.tool, name="tool"),
     path("recall/", runs.preview, name="preview"),
     path("runs/", runs.run_list, name="runs"),
     path("runs/<uuid:agent_id>/<uuid:run_id>/", runs.run, name="run"),

@@ -23,6 +23,7 @@ class Document(AgentRow):
     head_version = models.CharField()  # empty until an upload has been read
     created_at = models.DateTimeField()
     is_withdrawn = models.BooleanField(default=False)  # for the moments between losing its key and its row
+    tool = models.CharField(default="")  # empty for an upload, a correction and the agent's own conclusions
 
     # The rest is for uploads.
     head = models.ForeignKey("Version", null=True, related_name="+", **COMPOSITE)
@@ -39,7 +40,8 @@ class Document(AgentRow):
         triggers = [policies.only_erasure_deletes()]
         constraints = tenant_keys("document", is_parent=True)
         indexes = [
-            models.Index(fields=["agent", "created_at", "id"], condition=Q(job__isnull=False), name="uploads_by_age")
+            models.Index(fields=["agent", "created_at", "id"], condition=Q(job__isnull=False), name="uploads_by_age"),
+            models.Index(fields=["agent", "tool", "created_at"], condition=~Q(tool=""), name="results_by_tool"),
         ]
 
 

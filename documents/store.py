@@ -29,6 +29,7 @@ class Draft:
     segmenter_version: str
     units: Sequence[str]
     masked_spans: Sequence[Sequence[Span]]  # for each unit
+    tool: str = ""
 
     @cached_property
     def document_id(self) -> UUID:
@@ -85,6 +86,7 @@ def _document(scope: Scope, draft: Draft, now: datetime) -> Document:
         doc_id=draft.doc_id,
         kind=TOOL_RESULT,
         title=draft.title,
+        tool=draft.tool,
         head_version=draft.sha256,
         created_at=now,
         **scope.owner,

@@ -4,6 +4,7 @@ from claims.models.evidence import Claim, Retirement, Support
 from claims.models.lines import Line
 from claims.models.runs import Offer, Run
 from claims.models.tallies import Activity, Source
+from claims.models.tools import ToolProfile
 
 __all__ = [
     "Activity",
@@ -21,4 +22,5 @@ __all__ = [
     "Source",
     "Support",
     "Term",
+    "ToolProfile",
 ]

@@ -7,6 +7,7 @@ from typing import Any
 
 from claims.reading.fields import Field, could_be_id, fields_of, looks_like_id, said, singular
 from claims.reading.kinds import ASPECTS, PARTIES, ROLES, VAGUE, head, same_kind
+from claims.reading.profiles import NO_PROFILE, Profile
 from claims.rules.free_text import is_free_text
 from claims.rules.names import Mention, key_of
 from claims.rules.values import Value, typed
@@ -51,6 +52,7 @@ class ToolCall:
     args: dict[str, Any]
     subject_arg: str | None = None
     personal_fields: frozenset[str] = field(default_factory=frozenset)
+    profile: Profile = NO_PROFILE
 
     @cached_property
     def words(self) -> Words:
@@ -105,15 +107,15 @@ class ToolCall:
 
     @cached_property
     def declared(self) -> Field | None:
-        wanted = phrase_of(self.subject_arg or "")
+        wanted = phrase_of(self.subject_arg or self.profile.subject)
         return next((each for each in self.arguments if each.phrase == wanted and key_of(str(each.value))), None)
 
     @cached_property
     def looked_up_by(self) -> Field | None:
         """The argument that names what was asked about, if one clearly does."""
-        if self.declared:
+        if self.declared or self.profile.subject:
             return self.declared
-        usable = [each for each in self.arguments if not _SELECTS.fullmatch(each.phrase) and _could_name(each)]
+        usable = [each for each in self._telling if each.phrase not in self.profile.qualifiers and _could_name(each)]
         keys = [each for each in usable if each.is_id or each.is_number]
         for found in (
             [each for each in usable if self.mentions(self._kind_of(each)) and (each in keys or len(each.words) == 1)],
@@ -183,8 +185,12 @@ class ToolCall:
     @cached_property
     def qualifying(self) -> list[tuple[Field, Value]]:
         """The arguments that may narrow what a read-only call's result is true of."""
-        narrowing = [each for each in self.arguments if self.is_read_only and not _SELECTS.fullmatch(each.phrase)]
-        return [(each, typed(each.value)) for each in narrowing[:MOST_QUALIFYING]]
+        return [(each, typed(each.value)) for each in self._telling[:MOST_QUALIFYING] if self.is_read_only]
+
+    @cached_property
+    def _telling(self) -> list[Field]:
+        ignored = self.profile.ignored
+        return [each for each in self.arguments if not _SELECTS.fullmatch(each.phrase) and each.phrase not in ignored]
 
     def _is_verb(self, at: int) -> bool:
         return at in (0, len(self.words) - 1) or self.words[at - 1] in ("or", "and") or self.words[0] not in _WRITES

@@ -60,4 +60,5 @@ class Reading:
     units: list[str] = field(default_factory=list)
     candidates: list[Candidate] = field(default_factory=list)
     route_numbers: set[str] = field(default_factory=set)  # also of routes that have no payee
+    trusted_texts: set[str] = field(default_factory=set)  # free text that a profile trusts
     is_cut: bool = False

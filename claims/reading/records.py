@@ -15,7 +15,7 @@ from claims.reading.fields import (
     singular,
     update_time,
 )
-from claims.reading.places import Place, inside, is_free, payee_of
+from claims.reading.places import Place, inside, payee_of
 from claims.reading.routes import routes_among
 from claims.reading.subjects import Identity, nested_identity
 from claims.reading.transcript import Transcript
@@ -134,6 +134,7 @@ class RecordReader:
             return
         kind = next((each for each in fields if _is_type(each, place)), None)
         parts = list(self._flattened([each for each in fields if each is not kind], replace(place, words=()), place))
+        parts = [(at, leaf) for at, leaf in parts if not self.call.profile.ignores(at.keys, place.words + at.words)]
         if not parts:
             return
         values = [(" ".join(at.words), typed(leaf, last_word=at.words[-1])) for at, leaf in parts]
@@ -143,7 +144,9 @@ class RecordReader:
             place,
             keys=place.keys + parts[0][0].keys[-1:],
             qualifiers=place.qualifiers | ({"type": kind.value} if kind else {}),
-            is_free_text=any(at.is_free_text or is_free(leaf, place.words + at.words) for at, leaf in parts),
+            is_free_text=any(
+                at.is_free_text or self.transcript.is_free(leaf, at, place.words + at.words) for at, leaf in parts
+            ),
             is_personal=any(at.is_personal for at, _ in parts),
         )
         self.transcript.add(

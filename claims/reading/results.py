@@ -30,7 +30,7 @@ _NO_ANSWER = re.compile(
 
 def read_result(call: ToolCall, result: Any, *, most_claims: int) -> Reading:
     """`result` is unpacked and scanned."""
-    transcript = Transcript(most_claims)
+    transcript = Transcript(most_claims, call.profile)
     read_payload(RecordReader(call, transcript), result)
     return transcript.reading
 
@@ -139,6 +139,9 @@ def _read_records(reader: RecordReader, records: list[tuple[list[Field], Identit
 def _qualifiers(call: ToolCall, fields: list[Field], own: Identity | None) -> dict[str, str]:
     """A read-only call's arguments that are not the subject, not paging and not returned."""
     returned = {field.phrase: field for field in fields if field.is_scalar}
+    if call.profile.qualifiers:
+        named = {each.phrase: each for each in call.arguments} | returned
+        return {phrase: _spelled(named[phrase]) for phrase in call.profile.qualifiers if phrase in named}
     texts = {typed(field.value).key for field in returned.values() if isinstance(field.value, str)}
     id_fields = own.id_fields if own else ()
     has_own_id = any(field.is_id for field in id_fields)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from claims.reading.calls import ToolCall
-from claims.reading.fields import Field, fields_of, singular
+from claims.reading.fields import Field, could_be_id, fields_of, looks_like_id, singular
 from claims.reading.kinds import PARTIES, PEOPLE, POSSESSIONS, ROLES, VAGUE, head, same_kind
 from claims.reading.routes import routes_among
 from claims.rules.free_text import is_free_text
@@ -54,6 +54,8 @@ def top_identity(fields: list[Field], kind: str, call: ToolCall, *, shared: Coll
     routes = routes_among(fields, context=" ".join(call.nouns), is_given=call.was_given)
     paid_into = {each.fields[-1].key for each in routes}
     usable = [field for field in fields if field.key not in shared and field.key not in paid_into]
+    if call.profile.subject and not call.declared and (named := _as_profiled(usable, kind, call.profile.subject)):
+        return named
     ids, numbers = [f for f in usable if f.is_id], [f for f in usable if f.is_number]
     asked = call.asked_about
     is_asked_for = bool(asked and (asked.kind == kind or call.mentions(asked.kind)))
@@ -106,6 +108,22 @@ def joined(asked: Mention, own: Mention, call: ToolCall) -> Mention | None:
         return replace(asked, name=own.name, aliases=own.aliases)
     is_party = own.kind in PARTIES and asked.kind in PARTIES and own.kind not in ROLES
     return replace(own, name=asked.name) if same_kind(asked.kind, own.kind) or is_party else None
+
+
+def _as_profiled(fields: list[Field], kind: str, subject: str) -> Identity | None:
+    if not (own := next((field for field in fields if field.phrase == subject and field.is_scalar), None)):
+        return None
+    is_id = own.is_id or own.is_number or looks_like_id(own.value) or str(own.value).isdigit()
+    kind = (
+        kind if own.phrase in NAME_FIELDS or own.is_id or own.is_number else singular(own.phrase.removesuffix(" name"))
+    )
+    if is_id and could_be_id(own.value):
+        return (
+            _identity(fields, own, kind)
+            if own.is_id or own.is_number
+            else Identity(Mention(kind, str(own.value)), (own,))
+        )
+    return Identity(Mention(kind, name=own.value), name_field=own) if could_be_name(own.value) else None
 
 
 def _identity(fields: list[Field], own: Field, hint: str) -> Identity:

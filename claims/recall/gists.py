@@ -34,7 +34,7 @@ def gists_of(scope: Scope, claim_ids: Collection[UUID]) -> dict[UUID, Gist]:
     found = Claim.objects.filter(id__any=claim_ids).only(*_COLUMNS).annotate(entity_name=name) if claim_ids else ()
     claims = [claim for claim in found if claim.standing != Standing.ABSORBED]
     with_masks(claims)
-    words = [(c.entity_name or c.mention.label, _qualified(c), spoken(c.value)) for c in claims]
+    words = [(c.entity_name or c.mention.label, qualified(c.attribute, c.qualifiers), spoken(c.value)) for c in claims]
     shown = masked_labels(scope, (each for three in words for each in three))
     return {c.id: Gist(c, *(shown[each] for each in three)) for c, three in zip(claims, words, strict=True)}
 
@@ -49,6 +49,6 @@ def without_bank_codes(words: dict[UUID, str], gists: Iterable[Gist]) -> dict[UU
     return {unit: without_codes(text, codes) for unit, text in words.items()} if codes else words
 
 
-def _qualified(claim: Claim) -> str:
-    qualifiers = ", ".join(f"{name}: {value}" for name, value in claim.qualifiers.items())
-    return f"{claim.attribute} ({qualifiers})" if qualifiers else claim.attribute
+def qualified(attribute: str, qualifiers: dict[str, str]) -> str:
+    listed = ", ".join(f"{name}: {value}" for name, value in qualifiers.items())
+    return f"{attribute} ({listed})" if listed else attribute

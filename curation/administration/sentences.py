@@ -51,6 +51,7 @@ _DEEDS = {
     "alias": "changed an entity’s aliases",
     "apart": "said that two look-alikes differ",
     "proposal": "answered a split proposal",
+    "profile_saved": "saved a tool’s profile on {place}, {detail}",
     "undo": "undid a decision",
     "revealed": "revealed a masked value",
     "check_passed": "checked a guarded value, which matched",

@@ -7,6 +7,7 @@ from hyperstruck.boundaries import tenant_models
 from hyperstruck.purposes import Purpose
 from hyperstruck.rows import fetch
 from hyperstruck.scope import Scope, scoped
+from tests.curation import scenes
 from tests.people import AgentKey, new_organization
 from tests.steps import ASHGROVE, crm, web
 
@@ -29,6 +30,7 @@ def fill(agent, curator, user_id=None):
     steps = crm({"export_limit": 100}), web({"export_limit": 5000}), web({"city": "Leeds"}, "Kelmere")
     agent.run(*steps, user_id=user_id)
     curator.release_all()
+    scenes.profile(agent, curator)
     agent.run(web({"fax": "withheld"}), user_id=user_id)
     item = {"id": "1", "source_ref": "notes", "channel": "document_store", "content": "Company: Norwell\nDock: 4"}
     agent.distill(item, user_id=user_id)
@@ -91,7 +93,9 @@ def test_another_agent_or_organization_sees_no_row(org, agent, filled, purpose):
 @pytest.mark.parametrize("other", ["b", None])
 def test_another_end_user_sees_no_row(agent, curator, purpose, other):
     fill(agent, curator, "a")
-    only_the_workers = {"claims_attribute", "claims_activity", "claims_source"} if purpose == "ingest" else set()
+    only_the_workers = (
+        {"claims_attribute", "claims_activity", "claims_source", "claims_toolprofile"} if purpose == "ingest" else set()
+    )
     shared = {"claims_run", *only_the_workers}
     with agent.scope(purpose, other):
         assert set(with_rows(AGENT_TABLES)) == shared

@@ -90,3 +90,8 @@ def run(agent, curator):
     agent.resolve(ASHGROVE, run_id="both")
     agent.run(crm({"port": "Perth"}), web({"port": "Leeds"}), run_id="both")
     return {"run_id": run_id_of(agent.id, "both")}
+
+
+def profile(agent, curator):
+    curator.submit(f"/sources/tools/{agent.id}/?tool=get_carrier", "Save", ignored="notes")
+    return {}

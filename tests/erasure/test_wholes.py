@@ -22,7 +22,7 @@ COVERED = {
     "claims/erasure/traces.py": "Run Offer Spool",
     "documents/withdrawal.py": "Document Version Text Unit Passage Submission",
     "the triggers that count claims": "Source",
-    "none, since it holds nothing that a source said": "Space Agent Activity AuditEvent Erasure Tombstone",
+    "none, since it holds nothing that a source said": "Space Agent Activity AuditEvent Erasure Tombstone ToolProfile",
 }
 
 
@@ -35,7 +35,7 @@ def rows_where(column, value):
 def fill(agent, curator, word):
     """Something in every table."""
     agent.run(crm({"city": "Perth", "motto": word}), web({"city": word}))
-    for scene in (scenes.look_alikes, scenes.proposal):
+    for scene in (scenes.look_alikes, scenes.proposal, scenes.profile):
         scene(agent, curator)
     agent.upload("d", f"Company: {word}\nDock: 4\nGate: 2")
     agent.upload("d", f"Company: {word}\nDock: 4", relation="replaces", complete_scopes=word)

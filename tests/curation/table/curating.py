@@ -47,6 +47,8 @@ PAGES = {
     "attributes/<uuid:agent_id>/<uuid:attribute_id>/": Row(CURATORS, DECIDE),
     "sources/": Row(CURATORS, query=AGENT),
     "sources/<uuid:agent_id>/<uuid:source_id>/": Row(CURATORS, None, (scenes.source,)),
+    "sources/tools/": Row(CURATORS, query=AGENT),
+    "sources/tools/<uuid:agent_id>/": Row(CURATORS, CURATORS, query="tool=get_carrier"),
     "recall/": Row(VIEWERS, query=f"{AGENT}&goal=Ashgrove+Freight"),
     "runs/": Row(CURATORS, query=AGENT),
     "runs/<uuid:agent_id>/<uuid:run_id>/": Row(CURATORS, None, (scenes.run,)),

@@ -1,0 +1,1 @@
+"""Tool profiles: keeping, applying and previewing them."""
