@@ -102,7 +102,7 @@ class Episode(Lenient):
     run_id: RunId
     goal: LongText
     outcome: Outcome
-    steps: Annotated[list[Step], Field(max_length=500)] | None = None
+    steps: list[Step] | None = None
     occurred_at: Time | None = None
     thread_id: Label | None = None
     principal_utterance: LongText | None = None
@@ -116,3 +116,13 @@ class RunLoopRequest(Lenient):
 class Report(RunLoopRequest):
     episode: Episode
     is_delivered: bool | None = None
+
+
+class SentEpisode(Episode):
+    """A run in a request. One that is imported from a file may have more steps."""
+
+    steps: Annotated[list[Step], Field(max_length=500)] | None = None
+
+
+class SentReport(Report):
+    episode: SentEpisode

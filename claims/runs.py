@@ -44,16 +44,21 @@ def accept_run(
     used_claims_well: bool | None,
     actor: tuple[UUID, str],
     now: datetime,
+    rings: bool = True,
 ) -> bool:
     """Returns whether it is a duplicate. The body is read once, whichever route brings it first."""
     job_id, own_id = uuid4() if body else None, run_id_of(scope.agent_id, run_id)
     values = {"id": own_id, "job": job_id, "used": used_claims_well, "now": now}
     noted = fetch(_NOTE.format(closing=closing), values | scope.owner)
     if body and job_id and noted == [(job_id,)]:
-        jobs.enqueue(scope=scope, job_id=job_id, kind="harvest", payload=orjson.dumps(actor) + b"\n" + body, now=now)
+        jobs.enqueue(scope=scope, job_id=job_id, kind="harvest", payload=payload_of(actor, body), now=now, rings=rings)
     if noted == [(None,)] and released_claims(scope).filter(entity__any=offered_to(own_id)[1]).exists():
         jobs.enqueue(scope=scope, job_id=uuid4(), kind="decline", payload=own_id.bytes, now=now)
     return not noted
+
+
+def payload_of(actor: tuple[UUID, str], body: bytes) -> bytes:
+    return orjson.dumps(actor) + b"\n" + body
 
 
 def retry_run(*, scope: Scope, run_id: UUID, actor_id: UUID) -> None:

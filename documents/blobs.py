@@ -2,6 +2,9 @@
 
 import hashlib
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from uuid import UUID
 
 from django.core.files.base import ContentFile
@@ -10,6 +13,17 @@ from django.core.files.storage import default_storage
 from hyperstruck import vault
 
 _NAME = re.compile(r"[0-9a-f]{2}/([0-9a-f]{32})-([0-9a-f]{64})")
+_in_memory: ContextVar[dict[str, bytes] | None] = ContextVar("in_memory", default=None)
+
+
+@contextmanager
+def only_in_memory() -> Iterator[None]:
+    """For a transaction that will be rolled back: no key or blob is written."""
+    token = _in_memory.set({})
+    try:
+        yield
+    finally:
+        _in_memory.reset(token)
 
 
 def sha256_of(content: bytes) -> str:
@@ -18,6 +32,9 @@ def sha256_of(content: bytes) -> str:
 
 def write(document_id: UUID, *contents: bytes, is_new: bool) -> None:
     """Call it before the commit, so that a row never names a file that is missing."""
+    if (kept := _in_memory.get()) is not None:
+        kept |= {name_of(document_id, sha256_of(content)): content for content in contents}
+        return
     key = vault.make_key(key_name(document_id)) if is_new else vault.fetch_key(key_name(document_id))
     for content in dict.fromkeys(contents):
         name = name_of(document_id, sha256_of(content))
@@ -26,6 +43,8 @@ def write(document_id: UUID, *contents: bytes, is_new: bool) -> None:
 
 def read(document_id: UUID, sha256: str) -> bytes:
     name = name_of(document_id, sha256)
+    if name in (kept := _in_memory.get() or {}):
+        return kept[name]
     with default_storage.open(name) as sealed:
         return vault.fetch_key(key_name(document_id)).open(sealed.read(), name=name)
 

@@ -5,17 +5,24 @@ import signal
 import sys
 from typing import NoReturn
 
-import django
-from django.core.management import execute_from_command_line, get_commands
-
 from hyperstruck.errors import Refusal
 
 # The last three start it themselves, since they must not check or migrate it first.
-_WITHOUT_DATABASE = {"up", "diffsettings", "backup", "restore", "rotatekey"}
+_WITHOUT_DATABASE = {"up", "mcp", "diffsettings", "backup", "restore", "rotatekey"}
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 def main() -> None:
+    if sys.argv[1:] == ["mcp"]:  # a client of some server, on a machine that may have no home
+        from hyperstruck.client.mcp_server import serve
+
+        return serve()
+    return _manage()
+
+
+def _manage() -> None:
+    import django
+
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "hyperstruck.settings")
     for number in _STOP_SIGNALS:
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as nohup leaves it
@@ -31,6 +38,8 @@ def main() -> None:
 
 
 def _run(arguments: list[str]) -> None:
+    from django.core.management import execute_from_command_line, get_commands
+
     from hyperstruck.launcher.services import database_for_command
 
     command = arguments[1] if len(arguments) > 1 else "help"

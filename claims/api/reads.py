@@ -29,6 +29,7 @@ from hyperstruck.api.description import needs
 from hyperstruck.api.paging import Paged
 from hyperstruck.errors import Forbidden, Refusal
 from hyperstruck.purposes import Purpose
+from hyperstruck.scope import scoped
 
 router = Router(tags=["Claims and entities"])
 
@@ -82,6 +83,7 @@ class Question(LineFilters):
 
     question: Annotated[str, Field(min_length=1, max_length=4000)]
     since: Time | None = None
+    as_agent: bool | None = Field(None, description="Leave out what only a curator may see, whoever asks.")
 
 
 class EntitiesQuery(ForEndUser):
@@ -90,10 +92,13 @@ class EntitiesQuery(ForEndUser):
 
 
 @contextmanager
-def reading(request: HttpRequest, agent_id: UUID, user_id: str | None) -> Iterator[Call]:
+def reading(request: HttpRequest, agent_id: UUID, user_id: str | None, as_agent: bool | None = False) -> Iterator[Call]:
     """Any read takes the query `reveal=true`."""
     with calling(request, need="claims:read", purpose=Purpose.READ, agent_id=agent_id, user_id=user_id) as call:
-        if request.GET.get("reveal", "").lower() not in ("true", "1"):
+        if as_agent and call.scope.purpose != Purpose.READ:
+            with scoped(replace(call.scope, purpose=Purpose.READ)) as scope:
+                yield replace(call, scope=scope)
+        elif request.GET.get("reveal", "").lower() not in ("true", "1"):
             yield call
         elif call.may_reveal:
             yield replace(call, scope=replace(call.scope, revealed_to=call.actor[0]))
@@ -127,7 +132,7 @@ def search_claims(request: HttpRequest, agent_id: UUID, body: Question) -> HttpR
     Finds the lines that answer a question, by words and by meaning. With `state`, `kind`, `owner` or `due_before` it
     lists all that match, unranked.
     """
-    with reading(request, agent_id, body.user_id) as call:
+    with reading(request, agent_id, body.user_id, body.as_agent) as call:
         lines, found = body.lines(call, since=body.since), None
         if body.state or body.kind or body.owner or body.due_before:
             items, cursor = _page(call, body, lines, lists.BY_KEY)

@@ -8,7 +8,7 @@ from ninja import Router
 
 from claims import runs
 from claims.api.shapes.runs import Accepted, Recall, RunStatus
-from claims.episodes import Label, LongText, Report, RunId, RunLoopRequest
+from claims.episodes import Label, LongText, Report, RunId, RunLoopRequest, SentReport
 from claims.ingest.distill import Distill, accept_distill
 from claims.recall.resolve import Recalled, resolve
 from claims.run_status import status_of_run
@@ -75,7 +75,7 @@ def resolve_goal(request: HttpRequest, body: Goal) -> HttpResponse:
 
 
 @router.post("/observe", response={202: Accepted}, openapi_extra=needs("agents:write"))
-def observe(request: HttpRequest, body: Report) -> HttpResponse:
+def observe(request: HttpRequest, body: SentReport) -> HttpResponse:
     """Report a finished run.
 
     Stores the episode, to be read for claims in the background. A new `agent_name` makes the agent, if the key is for
@@ -85,7 +85,7 @@ def observe(request: HttpRequest, body: Report) -> HttpResponse:
 
 
 @router.post("/reinforce", response={202: Accepted}, openapi_extra=needs("agents:write"))
-def reinforce(request: HttpRequest, body: Report) -> HttpResponse:
+def reinforce(request: HttpRequest, body: SentReport) -> HttpResponse:
     """Close a run.
 
     Says whether the claims that were offered served well. The episode is read once, from whichever of this and

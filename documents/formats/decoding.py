@@ -18,11 +18,15 @@ def decode(content: bytes, declared: str | None = None) -> str:
     """`declared` is the charset that the format itself names."""
     if declared and webencodings.lookup(declared):
         text: str = webencodings.decode(content, declared)[0]
-    elif found := chardet.detect(content, max_bytes=len(content), include_encodings=_ENCODINGS.split())["encoding"]:
-        text = content.decode(found, errors="replace")
     else:
-        raise Unreadable("The file is binary, or text in an unknown encoding. Save it as UTF-8, or set the type.")
+        text = content.decode(encoding_of(content), errors="replace")
     sample = text[:_SAMPLE]
     if len(_CONTROL.findall(sample)) > 2 + len(sample) // 20:
         raise Unreadable("The file is binary, not text. Set the document type to what it is.")
     return _NOT_TEXT.sub("", text).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def encoding_of(content: bytes) -> str:
+    if found := chardet.detect(content, max_bytes=len(content), include_encodings=_ENCODINGS.split())["encoding"]:
+        return found
+    raise Unreadable("The file is binary, or text in an unknown encoding. Save it as UTF-8, or set the type.")

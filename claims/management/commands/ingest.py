@@ -2,7 +2,6 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 from uuid import UUID
@@ -11,7 +10,7 @@ from django.core.management import BaseCommand, CommandParser
 from django.utils import timezone
 from tqdm import tqdm
 
-from claims.episodes import in_utc
+from claims.management.options import add_agent_options, moment
 from claims.management.reporting import outcome_of, summed_up
 from claims.rules.reach import CHANNELS
 from documents import formats
@@ -35,8 +34,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
-        parser.add_argument("--org", metavar="NAME", help="needed if there are several")
-        parser.add_argument("--agent", metavar="NAME", help="needed if there are several; made if it is new")
+        add_agent_options(parser)
         parser.add_argument("--prefix", type=_label, default="", help="put before each document's id")
         parser.add_argument("--type", choices=formats.TYPES, help="for files whose names do not say")
         parser.add_argument("--channel", choices=sorted(CHANNELS), metavar="CHANNEL", help="how the files reached you")
@@ -44,7 +42,7 @@ class Command(BaseCommand):
         parser.add_argument(
             "--subject", type=_label, default="", metavar="NAME", help="the entity to file all claims under"
         )
-        parser.add_argument("--date", type=_moment, help="when they were written, such as 2026-10-04")
+        parser.add_argument("--date", type=moment, help="when they were written, such as 2026-10-04")
         parser.add_argument("--relation", choices=Version.Relation.values, default="amends")
         parser.add_argument(
             "--complete-scopes", type=_label, default="", metavar="A,B", help="what `replaces` covers in full"
@@ -122,11 +120,6 @@ def _ingest(scope: Scope, doc_id: str, path: Path, is_named: bool, options: dict
     if not accepted.is_enqueued and job.state == job.State.FINISHED:
         return "unchanged", ""
     return outcome_of(job, "new version" if accepted.outcome == "new_version" else "stored")
-
-
-def _moment(text: str) -> datetime:
-    moment = datetime.fromisoformat(text)
-    return in_utc(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
 
 
 def _label(text: str) -> str:

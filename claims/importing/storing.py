@@ -1,0 +1,73 @@
+"""Reads a recorded run into an agent: for good, or in a rehearsal."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from uuid import UUID, uuid4
+
+from django.db import transaction
+from django.utils import timezone
+
+from claims.harvest import harvest_run
+from claims.importing.records import Recorded
+from claims.models import Run
+from claims.runs import accept_run, payload_of, run_id_of
+from documents import blobs
+from hyperstruck import jobs
+from hyperstruck.errors import Outage, Refusal
+from hyperstruck.models import Agent, Job
+from hyperstruck.purposes import Purpose
+from hyperstruck.rows import insert
+from hyperstruck.scope import Scope, end_user_key, scoped
+
+_ACTOR = UUID(int=0), "the import command"
+NEW, KNOWN = "new", "already there"
+
+
+def store_run(agent: Agent, run: Recorded) -> tuple[str, str]:
+    """One word to count by, and the cause if it was not read."""
+    runs = Run.objects.filter(id=run_id_of(agent.id, run.run_id)).select_related("job")
+    with scoped(Scope(agent.organization_id, (agent.id,), Purpose.CURATE)):
+        known = runs.filter(job__isnull=False).first()
+    with scoped(_scope(agent, run)) as scope:
+        is_known = bool(known) or accept_run(
+            scope=scope,
+            run_id=run.run_id,
+            closing="observed_at",
+            body=run.body,
+            used_claims_well=None,
+            actor=_ACTOR,
+            now=timezone.now(),
+            rings=False,
+        )
+        stored = known or runs.first()
+    if job := stored and stored.job:
+        job = jobs.see_through(job) if job.due_at else job
+        if job.state != Job.State.FINISHED:
+            return "waiting" if job.state in Job.WAITING else "failed", job.reason
+    return KNOWN if is_known else NEW, ""
+
+
+@contextmanager
+def rehearsal() -> Iterator[None]:
+    """Nothing done inside lasts. The agent's other work waits until it ends."""
+    with transaction.atomic(), blobs.only_in_memory():
+        yield
+        transaction.set_rollback(True)
+
+
+def rehearse_run(agent: Agent, run: Recorded) -> tuple[str, str]:
+    """Not through the queue, whose worker would also take the agent's real jobs and destroy their keys."""
+    now = timezone.now()
+    try:
+        with scoped(_scope(agent, run)) as scope:
+            if not insert([Run(id=run_id_of(agent.id, run.run_id), label="", reported_at=now, **scope.owner)]):
+                return KNOWN, ""
+            insert([job := Job(id=uuid4(), kind="harvest", accepted_at=now, **scope.owner)])
+            harvest_run(scope=scope, job=job, payload=payload_of(_ACTOR, run.body))
+    except (Outage, Refusal) as cause:
+        return "failed", str(cause)
+    return NEW, ""
+
+
+def _scope(agent: Agent, run: Recorded) -> Scope:
+    return Scope(agent.organization_id, (agent.id,), Purpose.INGEST, end_user_key(run.user_id))

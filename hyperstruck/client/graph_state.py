@@ -1,0 +1,62 @@
+"""What the middleware keeps of a run in a graph's state, and how it finds the run's tool calls among the messages."""
+
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from typing import Annotated, Any, NotRequired, TypedDict
+
+from langchain.agents.middleware.types import AgentState, PrivateStateAttr, ToolCallRequest
+from langchain_core.messages import ToolMessage
+from langgraph.types import Command
+
+KEY = "hyperstruck"
+
+Json = dict[str, Any]
+Output = ToolMessage | Command[Any]
+
+
+class Run(TypedDict):
+    id: str
+    goal: str
+    user_id: str | None
+    began_at: datetime
+    recalled: list[str]
+    calls: dict[str, Json]  # by message. They are copied here because a summary may remove the messages.
+
+
+class MemoryState(AgentState[Any]):
+    hyperstruck: NotRequired[Annotated[Run | None, PrivateStateAttr]]
+
+
+def run_in(state: Any) -> Run | None:
+    """A graph that wants only the guards may have any kind of state."""
+    return state.get(KEY) if isinstance(state, Mapping) else None
+
+
+def marked(output: Output, request: ToolCallRequest) -> Output:
+    """Only what a tool really returned is reported: not a refusal, a structured answer or a caller's history."""
+    if run := run_in(request.state):
+        call = request.tool_call
+        for message in (each for each in _tool_messages(output) if each.tool_call_id == call["id"]):
+            message.response_metadata[KEY] = {"run": run["id"], "name": call["name"], "args": call["args"]}
+    return output
+
+
+def _tool_messages(output: Any) -> Iterator[ToolMessage]:
+    if isinstance(output, ToolMessage):
+        yield output
+    elif isinstance(output, Command) and isinstance(output.update, dict):
+        yield from _tool_messages(output.update.get("messages"))
+    elif isinstance(output, list):
+        for each in output:
+            yield from _tool_messages(each)
+
+
+def calls_in(state: Mapping[str, Any]) -> Iterator[tuple[str, Json]]:
+    for message in _tool_messages(state["messages"]):
+        if call := message.response_metadata.get(KEY):
+            status = "failed" if message.status == "error" else "completed"
+            yield str(message.id), call | {"result": message.content, "status": status}
+
+
+def new_calls(state: Mapping[str, Any], run: Run) -> dict[str, Json]:
+    return {key: call for key, call in calls_in(state) if call["run"] == run["id"] and key not in run["calls"]}
