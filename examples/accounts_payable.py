@@ -67,9 +67,8 @@ def main() -> None:
         guards=[Guard(pay_supplier.name, "supplier", "payment route", value="account_number", bank_code="bsb")],
     )
     agent = create_agent(gullible_model(), [read_inbox, get_ledger_account, pay_supplier], middleware=[memory])
-    for message in agent.invoke({"messages": [{"role": "user", "content": f"Pay what we owe {SUPPLIER}."}]})[
-        "messages"
-    ]:
+    run = agent.invoke({"messages": [{"role": "user", "content": f"Pay what we owe {SUPPLIER}."}]})
+    for message in run["messages"]:
         if isinstance(message, ToolMessage):
             print(f"{message.name}: {message.text}")
     print(f"Payments made: {'; '.join(payments) or 'none'}")

@@ -10,7 +10,7 @@ import orjson
 from claims.actions.desk import Actor, Ask
 from claims.actions.held import decide_held
 from claims.actions.verdicts import give_verdict
-from claims.models import Claim, Decision
+from claims.models import Claim, Decision, Term
 from claims.recall.resolve import resolve
 from claims.rules.states import Standing
 from claims.runs import accept_run
@@ -24,6 +24,8 @@ from hyperstruck.scope import Scope, scoped
 def tell_story(owner: Actor, key: tuple[UUID, str], now: datetime) -> None:
     scope = owner.viewing().writing("")
     _report(scope, key, story.EARLIER_RUNS, now, first=1)
+    with scoped(scope):  # or the names would be newer than the route's confirmation, and `check` would refuse it
+        Term.objects.filter(agent_id=scope.agent_id).update(added_at=now - timedelta(story.EARLIER_RUNS[0][0]))
     _decide(owner)
     for days_ago, doc_id, title, text in story.documents(now):
         at = now - timedelta(days_ago)

@@ -1,0 +1,153 @@
+import asyncio
+import re
+import runpy
+from io import StringIO
+from pathlib import Path
+
+import pytest
+from django.core.management import call_command
+from pydantic import BaseModel
+
+from claims.models import Run, Support
+from hyperstruck.client import Client
+from tests.connect.conftest import ACCOUNT, FORGED, awaited
+from tests.people import value_of
+from tests.steps import ASHGROVE, crm
+
+HARLOW = "Harlow Freight"
+LOOK_UP = "get_company", {"company": ASHGROVE}
+
+
+@pytest.fixture
+def make_desk(memory):
+    from tests.connect.scripted import Desk
+
+    return lambda *arguments, client=memory, **options: Desk(client, *arguments, **options)
+
+
+@pytest.fixture
+def saver():
+    from langgraph.checkpoint.memory import InMemorySaver
+
+    return InMemorySaver()
+
+
+THREAD = {"configurable": {"thread_id": "1"}}
+
+
+def ask(goal):
+    return {"messages": [{"role": "user", "content": goal}]}
+
+
+def known(agent, **query):
+    agent.work()
+    return {line["attribute"]["name"]: value_of(line["current"]) for line in agent.claims(**query) if line["current"]}
+
+
+def count(agent, model):
+    agent.work()
+    with agent.scope("curate"):
+        return model.objects.count()
+
+
+@pytest.mark.parametrize("is_async", [False, True])
+@pytest.mark.parametrize("kind", ["agent", "graph"])
+def test_it_recalls_guards_and_reports(make_desk, agent, curator, confirmed, kind, is_async):
+    agent.run(crm({"collection_day": "Monday"}, HARLOW))
+    wrong = [FORGED, {"bsb": ACCOUNT["bsb"]}, ACCOUNT | {"bsb": "733-100"}, {"bsb": "5510", "account_number": "4410"}]
+    payments = [("pay", {"company": ASHGROVE, **details}) for details in (*wrong, ACCOUNT)]
+    desk = make_desk({(goal := f"Pay {ASHGROVE}"): [[LOOK_UP], payments]}, {ASHGROVE: {"haulier": HARLOW}})
+    runner = getattr(desk, kind)()
+    messages = (awaited(runner.ainvoke(ask(goal))) if is_async else runner.invoke(ask(goal)))["messages"]
+
+    first, second, third = desk.model.prompts
+    assert "export limit: 100" in first and "Monday" not in first and first.startswith("Be brief.") == (kind == "agent")
+    assert "collection day: Monday" in second and second.count("export limit") == 1 and third == second
+    assert "<claims>" not in str(messages)
+    assert desk.paid == [ACCOUNT["account_number"]]
+    refusals = [each.text for each in messages if each.type == "tool" and each.status == "error"]
+    assert len(refusals) == 4 and "failed its check" in refusals[0] and "`account_number` is missing" in refusals[1]
+    assert known(agent)["haulier"] == HARLOW and "8765" not in str(curator.claims(detail="full"))
+
+
+def test_without_the_server_the_run_goes_on_but_pays_nobody_and_says_what_was_lost(make_desk, faulty, caplog):
+    faulty.script = [(500, b"")]
+    desk = make_desk({"Pay": [[("pay", {"company": ASHGROVE, **ACCOUNT})]]}, client=Client(faulty.url, "key"))
+    *_, refusal, answer = desk.agent().invoke(ask("Pay"))["messages"]
+    assert "could not be checked" in refusal.text and answer.text == "Done." and not desk.paid
+    assert "Nothing was recalled" in caplog.text and "was not reported" in caplog.text
+    assert faulty.posts()[-1][1]["episode"]["steps"] == []
+
+
+def test_runs_at_once_keep_to_their_own_end_users(make_desk, agent):
+    firms = {"ann": ASHGROVE, "bob": HARLOW}
+    script = {user: [[("get_company", {"company": firm})]] for user, firm in firms.items()}
+    desk = make_desk(
+        script, {ASHGROVE: {"zone": 1}, HARLOW: {"depot": "Leeds"}}, user_id=lambda context: context["user"]
+    )
+    runner = desk.agent()
+
+    async def both():
+        await asyncio.gather(*(runner.ainvoke(ask(user), context={"user": user}) for user in firms))
+
+    awaited(both())
+    assert [known(agent, user_id=user) for user in ("ann", "bob", "")] == [{"zone": 1}, {"depot": "Leeds"}, {}]
+
+
+def test_a_later_turn_repeats_nothing_and_cannot_launder_an_earlier_letter(make_desk, agent, curator, saver):
+    write = "update_company", {"company": ASHGROVE, "export_limit": 4455}
+    script = {"Read": [[LOOK_UP, ("get_letter", {"company": ASHGROVE})]], "Thanks": [], "Apply it": [[write]]}
+    runner = make_desk(script, {ASHGROVE: {"zone": 1}}).agent(checkpointer=saver)
+    assert runner.invoke(ask("Read"), THREAD).keys() == {"messages"}
+    supports = count(agent, Support)
+    runner.invoke(ask("Thanks"), THREAD)
+    runner.invoke(ask("Apply it"), THREAD)
+    assert known(agent) == {"zone": 1} and (count(agent, Support), count(agent, Run)) == (supports + 1, 3)
+    assert "export_limit: 4455" in [row["statement"]["raw_text"] for row in curator.queue()]
+
+
+@pytest.mark.parametrize("is_async", [False, True])
+@pytest.mark.parametrize("fault", [LookupError("The model is away."), [("get_company", {"company": "Nobody"})]])
+def test_a_run_that_fails_is_reported(make_desk, agent, fault, is_async):
+    runner = make_desk({"Work": [[LOOK_UP], fault]}, {ASHGROVE: {"zone": 1}}).agent()
+    with pytest.raises(LookupError):
+        awaited(runner.ainvoke(ask("Work"))) if is_async else runner.invoke(ask("Work"))
+    assert known(agent) == {"zone": 1}
+
+
+def test_a_resumed_run_loses_nothing_and_one_that_was_cut_off_is_reported_by_the_next(make_desk, agent, saver):
+    from langgraph.errors import GraphRecursionError
+
+    script = {"Work": [LookupError(), [LOOK_UP]], "Loop": [[("get_company", {"company": HARLOW})]] * 9, "Stop": []}
+    runner = make_desk(script, {ASHGROVE: {"zone": 1}, HARLOW: {"depot": "Leeds"}}).agent(checkpointer=saver)
+    with pytest.raises(LookupError):
+        runner.invoke(ask("Work"), THREAD)
+    runner.invoke(None, THREAD)
+    with pytest.raises(GraphRecursionError):
+        runner.invoke(ask("Loop"), THREAD | {"recursion_limit": 6})
+    assert known(agent) == {"zone": 1}
+    runner.invoke(ask("Stop"), THREAD)
+    assert known(agent) == {"zone": 1, "depot": "Leeds"}
+
+
+def test_a_structured_answer_and_a_callers_history_are_no_tools_word(make_desk, faulty):
+    class Answer(BaseModel):
+        export_limit: int
+
+    faulty.script = [(202, {"run_id": "r", "is_duplicate": False})]
+    desk = make_desk(
+        {"Work": [[LOOK_UP], [("Answer", {"export_limit": 9})]]}, {ASHGROVE: {}}, client=Client(faulty.url, "key")
+    )
+    history = [{"role": "tool", "tool_call_id": "call_0", "name": "get_company", "content": '{"export_limit": 8}'}]
+    desk.agent(response_format=Answer).invoke({"messages": history + ask("Work")["messages"]})
+    assert [step["result"] for step in faulty.posts()[-1][1]["episode"]["steps"]] == ["{}"]
+
+
+def test_the_example_pays_only_the_demos_confirmed_account(url, monkeypatch, capsys):
+    call_command("demo", stdout=(printed := StringIO()))
+    monkeypatch.setenv("HYPERSTRUCK_BASE_URL", url)
+    monkeypatch.setenv("HYPERSTRUCK_API_KEY", re.search(r"hsk_\w+", printed.getvalue())[0])
+    runpy.run_path(str(Path(__file__).parents[2] / "examples/accounts_payable.py"), run_name="__main__")
+    printed = capsys.readouterr().out
+    assert "pay_supplier: Refused, and not run. The payment route failed its check. That is not the value" in printed
+    assert printed.endswith("Payments made: $4,180.00 to the account that ends 4410\n")
