@@ -24,12 +24,12 @@ class Fault:
     cause: str
 
 
-class EndOfList:
+class ListEdge:
     pass
 
 
 def values_in(file: BufferedReader, advanced: Callable[[int], object]) -> Iterator[tuple[int, Any]]:
-    """A list at the top gives its items, and then an EndOfList. `advanced` is told how many characters were passed."""
+    """A list at the top gives its items, between two ListEdges. `advanced` is told how many characters were passed."""
     encoding = encoding_of(file.read(4 * BLOCK))
     file.seek(0)
     stream = TextIOWrapper(file, "utf-8" if encoding == "ascii" else encoding, errors="surrogateescape")
@@ -38,8 +38,8 @@ def values_in(file: BufferedReader, advanced: Callable[[int], object]) -> Iterat
         line = text.line
         if first == ("]" if opened_on else "["):
             text.advance(text.at + 1)
-            if not (opened_on := 0 if opened_on else line):
-                yield line, EndOfList()
+            opened_on = 0 if opened_on else line
+            yield line, ListEdge()
             continue
         try:
             yield line, text.take_value()
@@ -50,9 +50,13 @@ def values_in(file: BufferedReader, advanced: Callable[[int], object]) -> Iterat
             yield line, Fault(f"{error}{lost}")
             if is_inline or not has_more:
                 opened_on = 0
-                yield line, EndOfList()
+                yield line, ListEdge()
     if opened_on:
         yield opened_on, Fault("The list that opens here never closes, so the file may be cut short.")
+
+
+def too_large() -> str:
+    return f"It is over the limit of {settings.DATA_UPLOAD_MAX_MEMORY_SIZE >> 20} MiB for one run."
 
 
 class _Text:
@@ -97,7 +101,6 @@ class _Text:
         return True
 
     def _end_of_value(self) -> int:
-        most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         while True:
             try:
                 return _FINDER.raw_decode(self._held, self.at)[1]
@@ -105,8 +108,8 @@ class _Text:
                 raise ValueError("It is nested too deeply.") from None
             except json.JSONDecodeError as error:
                 may_be_cut = error.msg.startswith("Unterminated") or error.pos > len(self._held) - _LONGEST_TOKEN
-                if may_be_cut and len(self._held) - self.at > most:
-                    raise ValueError(f"It is over the limit of {most >> 20} MiB for one run.") from None
+                if may_be_cut and len(self._held) - self.at > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+                    raise ValueError(too_large()) from None
                 if not (may_be_cut and self._read_more()):
                     line = self.line + self._held.count("\n", self.at, error.pos)
                     raise ValueError(f"It is not JSON: {error.msg.removesuffix(' at')}, on line {line}.") from None

@@ -5,12 +5,14 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain
 from typing import Any
 
+from django.conf import settings
 from pydantic import ValidationError
 
 from claims.episodes import Report
-from claims.importing.files import EndOfList, Fault
+from claims.importing.files import Fault, ListEdge, too_large
 from claims.importing.messages import Json, episode_of, is_message, messages_in
 from hyperstruck import jsontext
 from hyperstruck.errors import Refusal
@@ -24,6 +26,7 @@ class Recorded:
     run_id: str
     user_id: str | None
     body: bytes
+    has_steps: bool
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ def _gathered(values: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
     """
     messages: list[Json] = []
     first, is_broken = 0, False
-    for line, value in _ending(values):
+    for line, value in chain(values, [(0, ListEdge())]):
         if is_message(value):
             first = first if messages else line
             messages.append(value)
@@ -63,13 +66,8 @@ def _gathered(values: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
         if messages:
             yield first, Fault("This conversation has a broken message.") if is_broken else messages
         messages, is_broken = [], False
-        if not isinstance(value, EndOfList):
+        if not isinstance(value, ListEdge):
             yield line, value
-
-
-def _ending(values: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
-    yield from values
-    yield 0, EndOfList()
 
 
 def _recorded(record: Any, defaults: Defaults) -> Recorded:
@@ -86,9 +84,11 @@ def _recorded(record: Any, defaults: Defaults) -> Recorded:
         episode["occurred_at"] = defaults.occurred_at.isoformat()
     whole = {"agent_name": defaults.agent_name, "user_id": user_id, "episode": episode}
     report, body = Report.model_validate(whole), json.dumps(whole, ensure_ascii=False).encode()
+    if len(body) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+        raise Refusal(too_large())
     if jsontext.most_values_in(body) > jsontext.MOST_VALUES:
         raise Refusal(f"It is over the limit of {jsontext.MOST_VALUES:,} {jsontext.VALUES}.")
-    return Recorded(report.episode.run_id, report.user_id, body)
+    return Recorded(report.episode.run_id, report.user_id, body, bool(report.episode.steps))
 
 
 def _episode(record: Json) -> Json:

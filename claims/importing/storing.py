@@ -20,16 +20,14 @@ from hyperstruck.rows import insert
 from hyperstruck.scope import Scope, end_user_key, scoped
 
 _ACTOR = UUID(int=0), "the import command"
-NEW, KNOWN = "new", "already there"
+NEW, _KNOWN = "new", "already there"
 
 
 def store_run(agent: Agent, run: Recorded) -> tuple[str, str]:
     """One word to count by, and the cause if it was not read."""
-    runs = Run.objects.filter(id=run_id_of(agent.id, run.run_id)).select_related("job")
-    with scoped(Scope(agent.organization_id, (agent.id,), Purpose.CURATE)):
-        known = runs.filter(job__isnull=False).first()
     with scoped(_scope(agent, run)) as scope:
-        is_known = bool(known) or accept_run(
+        stored = Run.objects.filter(id=run_id_of(agent.id, run.run_id)).select_related("job")
+        is_known = stored.filter(job__isnull=False).exists() or accept_run(
             scope=scope,
             run_id=run.run_id,
             closing="observed_at",
@@ -39,12 +37,12 @@ def store_run(agent: Agent, run: Recorded) -> tuple[str, str]:
             now=timezone.now(),
             rings=False,
         )
-        stored = known or runs.first()
-    if job := stored and stored.job:
-        job = jobs.see_through(job) if job.due_at else job
-        if job.state != Job.State.FINISHED:
-            return "waiting" if job.state in Job.WAITING else "failed", job.reason
-    return KNOWN if is_known else NEW, ""
+        job = stored.get().job
+    if job and job.due_at:
+        job = jobs.see_through(job)
+    if job and job.state != Job.State.FINISHED:
+        return "waiting" if job.state in Job.WAITING else "failed", job.reason
+    return _KNOWN if is_known else _new(run), ""
 
 
 @contextmanager
@@ -61,13 +59,18 @@ def rehearse_run(agent: Agent, run: Recorded) -> tuple[str, str]:
     try:
         with scoped(_scope(agent, run)) as scope:
             if not insert([Run(id=run_id_of(agent.id, run.run_id), label="", reported_at=now, **scope.owner)]):
-                return KNOWN, ""
+                return _KNOWN, ""
             insert([job := Job(id=uuid4(), kind="harvest", accepted_at=now, **scope.owner)])
             harvest_run(scope=scope, job=job, payload=payload_of(_ACTOR, run.body))
     except (Outage, Refusal) as cause:
         return "failed", str(cause)
-    return NEW, ""
+    return _new(run), ""
 
 
 def _scope(agent: Agent, run: Recorded) -> Scope:
     return Scope(agent.organization_id, (agent.id,), Purpose.INGEST, end_user_key(run.user_id))
+
+
+def _new(run: Recorded) -> str:
+    """Counted apart, or a log in a form that is not understood would pass for one that was read."""
+    return NEW if run.has_steps else "with no tool call"

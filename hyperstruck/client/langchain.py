@@ -149,7 +149,7 @@ class Memory(AgentMiddleware[MemoryState, Any]):
     def _episode(self, state: Mapping[str, Any], run: Run) -> Episode:
         """Earlier turns go first, as skipped steps. These give no claim, but show what came from an outsider."""
         own = list((run["calls"] | new_calls(state, run)).values())
-        earlier = [call | {"status": "skipped"} for _, call in calls_in(state) if call["run"] != run["id"]]
+        earlier: list[Json] = [call | {"status": "skipped"} for _, call in calls_in(state) if call["run"] != run["id"]]
         room = max(0, MOST_STEPS - len(own)) if own else 0
         steps = [
             Step(c["name"], c["args"], c["result"], self._declarations.get(c["name"], Declaration()), c["status"])

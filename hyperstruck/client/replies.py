@@ -11,7 +11,7 @@ class Recall(BaseModel):
 
     model_config = ConfigDict(validate_by_name=True)
 
-    text: str | None = Field(None, validation_alias="injected_facts_text")
+    text: str | None = Field(default=None, validation_alias="injected_facts_text")
     claims: list[dict[str, Any]] | None = None
     outcome: str = Field(validation_alias=AliasPath("fact_lane", "outcome"))
     error: str | None = None

@@ -114,6 +114,7 @@ def test_a_record_that_is_cut_anywhere_loses_no_other(read, monkeypatch):
 
 def test_a_conversation_with_a_broken_message_is_left_out_whole(read):
     assert [at for at, _ in read(lines(CHAT[:1]) + '{"role": \n' + lines(CHAT[1:]))] == [2, 1]
+    assert len(read("Exported today\n" + json.dumps(CHAT))[1]["steps"]) == 1
     *faults, whole = read(json.dumps(CHAT)[:-30] + "\n" + json.dumps(CHAT))
     assert [at for at, _ in faults] == [1, 1] and len(whole["steps"]) == 1
 
@@ -121,8 +122,8 @@ def test_a_conversation_with_a_broken_message_is_left_out_whole(read):
 def test_a_large_file_is_not_read_ahead_and_a_run_has_a_limit(saved, read, monkeypatch, settings):
     monkeypatch.setattr(files, "BLOCK", 1000)
     with saved(json.dumps(RUNS * 1000)).open("rb") as file:
-        assert next(values := files.values_in(file, lambda _: None))[1]["run_id"] == "r0" and file.tell() < 50_000
-        assert len(list(values)) == 3000
+        runs = runs_in(files.values_in(file, lambda _: None), Defaults("billing", False, None))
+        assert next(runs)[1].run_id == "r0" and file.tell() < 50_000 and len(list(runs)) == 2999
     settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 5000
     (_, cause), after = read(lines([{"steps": "x" * 50_000}, RUNS[0]]))
     assert "over the limit" in cause and after["run_id"] == "r0"
@@ -162,7 +163,7 @@ def test_a_body_for_another_agent_needs_the_operators_word(read):
 def test_a_value_is_followed_through_a_run_of_over_500_steps(agent, saved):
     write = step("update_company", {"company": ASHGROVE, "export_limit": 4455}, {"export_limit": 4455}, "company")
     run = episode(web({"export_limit": 4455}), *[{"id": "w", "name": "wait"}] * 500, write, crm({"zone": 1}))
-    assert agent.command("import", saved(lines([run]))) == "1 new.\n"
+    assert agent.command("import", saved(lines([run, [ASKED]]))) == "1 new, 1 with no tool call.\n"
     assert [line["attribute"]["name"] for line in agent.claims()] == ["zone"]
 
 

@@ -1,4 +1,5 @@
 import asyncio
+import json
 import re
 import runpy
 from io import StringIO
@@ -128,6 +129,24 @@ def test_a_resumed_run_loses_nothing_and_one_that_was_cut_off_is_reported_by_the
     assert known(agent) == {"zone": 1}
     runner.invoke(ask("Stop"), THREAD)
     assert known(agent) == {"zone": 1, "depot": "Leeds"}
+
+
+def test_a_pause_for_a_person_is_no_failure(make_desk, agent, saver):
+    from langchain.tools import tool
+    from langchain_core.messages import ToolMessage
+    from langgraph.types import Command, interrupt
+
+    @tool
+    def get_zone(company: str) -> Command:
+        """Ask a person."""
+        answer = ToolMessage(json.dumps({"zone": interrupt("Which?")}), tool_call_id="call_0")
+        return Command(update={"messages": [answer]})
+
+    desk = make_desk({"Work": [[("get_zone", {"company": ASHGROVE})]]})
+    desk.tools.append(get_zone)
+    (runner := desk.agent(checkpointer=saver)).invoke(ask("Work"), THREAD)
+    runner.invoke(Command(resume=3), THREAD)
+    assert known(agent) == {"zone": 3} and count(agent, Run) == 1
 
 
 def test_a_structured_answer_and_a_callers_history_are_no_tools_word(make_desk, faulty):
