@@ -54,7 +54,8 @@ def _gathered(values: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
     """
     messages: list[Json] = []
     first, is_broken = 0, False
-    for line, value in chain(values, [(0, ListEdge())]):
+    end: tuple[int, Any] = 0, ListEdge()
+    for line, value in chain(values, [end]):
         if is_message(value):
             first = first if messages else line
             messages.append(value)

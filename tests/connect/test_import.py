@@ -6,9 +6,11 @@ from django.core.management import CommandError, call_command
 
 from claims.importing import files
 from claims.importing.records import Defaults, runs_in
+from hyperstruck.boundaries import tenant_models
 from hyperstruck.home import home
 from hyperstruck.models import Job
 from hyperstruck.organizations import agents_named
+from hyperstruck.rows import fetch
 from tests.connect.conftest import FORGED
 from tests.people import value_of
 from tests.steps import ASHGROVE, crm, episode, erp, step, web
@@ -43,6 +45,14 @@ RUNS = [episode(crm({"zone": number}, FIRM), run_id=f"r{number}") for number in 
 
 def lines(records):
     return "".join(json.dumps(each, ensure_ascii=False) + "\n" for each in records)
+
+
+def everything(agent):
+    """As a set, since the order of rows changes with a query's plan."""
+    with agent.scope("curate"):
+        rows = {row for model in tenant_models() for row in fetch(f"SELECT t::text FROM {model._meta.db_table} t")}
+    stored = {path for store in ("keys", "blobs") for path in (home() / store).rglob("*")}
+    return rows | stored | set(Job.objects.filter(organization_id=agent.org.id).values_list())
 
 
 @pytest.fixture
@@ -151,9 +161,9 @@ def test_bad_records_are_named_the_rest_are_read_and_a_second_import_changes_not
         "2026-10-04",
     )
     assert value_of(agent.line("depot", user_id="ann")["current"]) == "Leeds"
-    stored = agent.everything_stored()
+    stored = everything(agent)
     imported("2 already there, 4 failed")
-    assert agent.everything_stored() == stored
+    assert everything(agent) == stored
 
 
 def test_a_body_for_another_agent_needs_the_operators_word(read):
@@ -174,20 +184,13 @@ def test_a_dry_run_shows_the_claims_and_the_queue_and_leaves_nothing(org, agent,
     said = crm({"zone": 2, "delivery_address": "3 Dock Road, Burnie", **FORGED}), web({"fleet": "40\x1b[2J trucks"})
     path = saved(lines(episode(each) for each in (*said, *flips)))
 
-    def everything():
-        return (
-            agent.everything_stored(),
-            sorted((home() / "keys").rglob("*")),
-            Job.objects.filter(organization_id=org.id).count(),
-        )
-
-    before = everything()
+    before = everything(agent)
     printed = agent.command("import", path, "--dry-run")
     assert f"  {ASHGROVE}, zone: 2\n" in printed.partition("Queue")[0] and "90218765" not in printed
     assert f"Queue: payment routes to confirm (1)\n  {ASHGROVE}, payment route: Ends 8765\n" in printed
     assert f"Queue: protected changes (1)\n  {ASHGROVE}, delivery address: 3 Dock Road, Burnie\n" in printed
     assert f"Queue: held (1)\n  {ASHGROVE}, fleet: 40" in printed and "\x1b" not in printed
     call_command("import", path, "--dry-run", org=org.name, agent="new", stdout=StringIO())
-    assert everything() == before and [each.name for each in agents_named(org.name, None)] == [agent.name]
+    assert everything(agent) == before and [each.name for each in agents_named(org.name, None)] == [agent.name]
     agent.work()
     assert agent.status(waiting)["claim_count"] == 1
