@@ -3,6 +3,7 @@ import logging
 from django.utils import timezone
 
 from claims.erasure import retention, steps
+from claims.notices import rounds
 from claims.upkeep import due_lines
 from hyperstruck import jobs
 from hyperstruck.celery import app
@@ -40,3 +41,8 @@ def expire() -> None:
             retention.sweep(agent)
         except Exception:
             logger.exception("The retention period of agent %s could not be applied.", agent.id)
+
+
+@app.task
+def notify() -> None:
+    rounds.make_round()

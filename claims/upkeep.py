@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from claims.book import Book, books_of
 from claims.models import Claim, Decision, Line, Offer
+from claims.notices.lapses import unannounced
 from claims.rules.admission import RUNS_UNTIL_LAPSE
 from claims.rules.echoes import values_used_in
 from claims.rules.evidence import ending_of
@@ -77,15 +78,16 @@ def note_work(scope: Scope, run_id: UUID, entity_ids: Collection[UUID], arrived_
             book.touch(claim)
         book.load(list(book.lines))
         lapsed = [claim for claim in claims if _counts_down(book, claim, run_id)]
-        for claim in lapsed:
-            book.stand(claim, Standing.LAPSED)
-        book.save()
-        insert([Decision(kind="lapse", claim_id=claim.id, at=now, **book.scope.owner) for claim in lapsed])
-        while book.revived:
-            revived, book.revived = book.revived, []
-            for claim in revived:
-                doubt(book, claim)
+        with unannounced(book.scope, lapsed):
+            for claim in lapsed:
+                book.stand(claim, Standing.LAPSED)
             book.save()
+            insert([Decision(kind="lapse", claim_id=claim.id, at=now, **book.scope.owner) for claim in lapsed])
+            while book.revived:
+                revived, book.revived = book.revived, []
+                for claim in revived:
+                    doubt(book, claim)
+                book.save()
 
 
 def doubt(book: Book, claim: Claim) -> None:

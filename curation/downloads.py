@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from io import StringIO
 
-from django.http import HttpResponse
+from django.http import HttpResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 # A spreadsheet set to another separator splits a cell there, and the rest then begins a cell of its own.
@@ -14,8 +14,15 @@ _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
 
 def download(content: bytes | str, file_name: str, content_type: str = "application/octet-stream") -> HttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, file_name)}
-    return HttpResponse(content, content_type=content_type, headers=headers)
+    return HttpResponse(content, content_type=content_type, headers=_saved_as(file_name))
+
+
+def streamed_download(parts: Iterable[bytes], file_name: str, content_type: str) -> StreamingHttpResponse:
+    return StreamingHttpResponse(parts, content_type=content_type, headers=_saved_as(file_name))
+
+
+def _saved_as(file_name: str) -> dict[str, str | None]:
+    return {"Content-Disposition": content_disposition_header(True, file_name)}
 
 
 def csv_download(header: Sequence[str], rows: Iterable[Sequence[object]], file_name: str) -> HttpResponse:

@@ -6,6 +6,7 @@ from curation.decisions import views as decisions
 from curation.entities import claims, dossier, export, listing, names
 from curation.erasure import urls as erasure
 from curation.library import urls as library
+from curation.notices import urls as notices
 from curation.queues import held, rejecting, routes
 from curation.queues import views as queues
 
@@ -49,4 +50,5 @@ urlpatterns = [
     *library.urlpatterns,
     *administration.urlpatterns,
     *erasure.urlpatterns,
+    *notices.urlpatterns,
 ]

@@ -39,8 +39,8 @@ def private_replies(get_response: View) -> View:
             )
         response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
         response["Cache-Control"] = "no-store"
-        # Without it the server sends chunks, which costs a client a second read.
-        response["Content-Length"] = len(response.content)
+        if not response.streaming:  # without it the server sends chunks, which costs a client a second read
+            response["Content-Length"] = len(response.content)
         return response
 
     return middleware

@@ -6,6 +6,8 @@ for name in ("DATABASE_URL", "REDIS_URL", "HYPERSTRUCK_APP_DATABASE_URL"):
     os.environ.pop(name, None)
 for name in ("BLOB_STORE", "KEY_STORE", "MASTER_KEY", "NEW_MASTER_KEY", "URL", "CALLS_A_MINUTE"):
     os.environ.pop(f"HYPERSTRUCK_{name}", None)
+for name in ("EMAIL_URL", "WEBHOOK_HOSTS", "DIGEST_HOUR"):
+    os.environ.pop(f"HYPERSTRUCK_{name}", None)
 os.environ["HYPERSTRUCK_HOME"] = tempfile.mkdtemp(prefix="hyperstruck-tests-")
 
 from hyperstruck.settings import *  # noqa: E402, F403

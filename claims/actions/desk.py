@@ -9,6 +9,7 @@ from uuid import UUID
 
 from claims.activity import note_activity
 from claims.models import Claim, Decision, Line, Support
+from claims.notices.events import announce_decisions
 from claims.precedents import route_numbers_ending
 from claims.rules.states import Standing
 from documents.masking import Masker, possible_endings
@@ -173,6 +174,7 @@ class Desk:
             for about, effects in decided
         ]
         insert(decisions)
+        announce_decisions(decisions)
         who |= {"organization_id": self.scope.organization_id, "kind": event or _EVENTS.get(kind, kind)}
         insert([AuditEvent(**who | {"subject_id": each.subject_id}) for each in decisions])
         note_activity(self.scope, self.now, settled=len(decisions) if kind not in _SETTLE_NOTHING else 0)

@@ -12,6 +12,7 @@ from claims.erasure import journal, traces
 from claims.erasure.plans import Kind, Plan, Tally
 from claims.erasure.rows import delete_rows
 from claims.erasure.tombstones import lock_name
+from claims.notices.events import ERASURE_FINISHED, announce
 from documents import withdrawal
 from documents.models import Document
 from hyperstruck import jobs
@@ -128,6 +129,7 @@ def _complete(plan: Plan, tally: Tally) -> None:
         if plan.kind == Kind.ORGANIZATION:
             Organization.objects.filter(id=plan.organization_id).delete()
         Erasure.objects.filter(id=plan.id).update(plan=None, **outcome.model_dump(mode="json"))
+        announce(plan.organization_id, ERASURE_FINISHED, "erasure_ids", [plan.id], kind=plan.kind.value)
 
 
 def _unlock(name: str, locked_on: object) -> None:

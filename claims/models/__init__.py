@@ -2,6 +2,7 @@ from claims.models.decisions import Decision, Duplicate, Proposal
 from claims.models.entities import Attribute, Entity, Resemblance, Term
 from claims.models.evidence import Claim, Retirement, Support
 from claims.models.lines import Line
+from claims.models.notices import Delivery, Mailbox, Notice, Webhook
 from claims.models.runs import Offer, Run
 from claims.models.tallies import Activity, Source
 from claims.models.tools import ToolProfile
@@ -11,9 +12,12 @@ __all__ = [
     "Attribute",
     "Claim",
     "Decision",
+    "Delivery",
     "Duplicate",
     "Entity",
     "Line",
+    "Mailbox",
+    "Notice",
     "Offer",
     "Proposal",
     "Resemblance",
@@ -23,4 +27,5 @@ __all__ = [
     "Support",
     "Term",
     "ToolProfile",
+    "Webhook",
 ]

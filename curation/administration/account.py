@@ -13,6 +13,7 @@ from qrcode import QRCode
 
 from curation.administration.kit import ask, done, password_field, way_back
 from curation.forms import Form
+from curation.notices.digest import digest_panel
 from curation.pages import Context, page, see_other, show, show_form, takes_forms
 from hyperstruck import accounts, second_factor
 from hyperstruck.access import Person, has_given_second_factor, signed_in_person
@@ -64,6 +65,7 @@ def account_page(request: HttpRequest, person: Person | None, user: User) -> Htt
 
     context = {
         "memberships": Membership.objects.filter(user=user).select_related("organization").order_by("pk"),
+        "digest": person and digest_panel(person),
         "codes_left": second_factor.recovery_codes_left(user),
     }
     form = NameForm.of(request, initial={"name": user.name})

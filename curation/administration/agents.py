@@ -91,6 +91,7 @@ def agent_settings(request: HttpRequest, person: Person, agent_id: UUID) -> Http
         "rows": key_rows(person, live[:_MOST_KEYS_SHOWN]),
         "has_more_keys": len(live) > _MOST_KEYS_SHOWN,
         "may_issue": keys.may_issue(person, agent_id),
+        "may_export": person.may(Right.CURATE, agent_id),
         "may_erase": person.may(Right.ERASE, agent_id),
         "holders": holders_of(person, [agent.id, agent.space_id]) if person.is_admin else [],
     }

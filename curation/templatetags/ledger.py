@@ -46,6 +46,7 @@ _BADGES = {
     "stands": ("Still stands", "good", "M4 14V2.5h8l-2 3 2 3H4"),
     "indexing": ("Indexing", "wait", "M2.5 2.5h4v4h-4zM9.5 2.5h4v4h-4zM2.5 9.5h4v4h-4zM9.5 11.5h4M11.5 9.5v4"),
     "read": ("Read", "good", "M1.5 8.5l3 3 6-7M8 11l.5.5 6-7"),
+    "delivered": ("Delivered", "good", "M2 8h9M8 4.5L11.5 8 8 11.5M14 3v10"),
     "failed": ("Failed", "stop", "M5.5 2h5L14 5.5v5L10.5 14h-5L2 10.5v-5zM8 5v3.5M8 11v.1"),
     "reachable": ("Anyone could write this", "wait", "M8 1.5a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13zM8 4.5v4M8 11v.1"),
 }

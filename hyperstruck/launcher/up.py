@@ -57,9 +57,10 @@ def _watch(services: list[Service], *, until: Callable[[], bool]) -> None:
 @contextmanager
 def _application(port: int) -> Iterator[list[Service]]:
     say("Starting the web server, the worker and beat...")
+    env = _environment() | {"HYPERSTRUCK_UP_PORT": str(port)}
     with ExitStack() as stack:
         yield [
-            stack.enter_context(Service(partial(running, name, [sys.executable, "-m", *arguments], env=_environment())))
+            stack.enter_context(Service(partial(running, name, [sys.executable, "-m", *arguments], env=env)))
             for name, arguments in _commands(port).items()
         ]
 

@@ -9,6 +9,7 @@ from hyperstruck.settings.accounts import *  # noqa: F403
 from hyperstruck.settings.accounts import ACCOUNT_APPS
 from hyperstruck.settings.address import *  # noqa: F403
 from hyperstruck.settings.jobs import *  # noqa: F403
+from hyperstruck.settings.notices import *  # noqa: F403
 from hyperstruck.storage import store_at
 
 env = environ.Env()

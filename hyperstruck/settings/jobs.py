@@ -17,6 +17,7 @@ CELERY_BEAT_SCHEDULE = {
     "tidy": {"task": "hyperstruck.tasks.tidy", "schedule": crontab(hour=3, minute=17)},
     "age": {"task": "claims.tasks.age", "schedule": 60, "options": {"expires": 60}},
     "finish_erasures": {"task": "claims.tasks.finish_erasures", "schedule": 15, "options": {"expires": 15}},
+    "notify": {"task": "claims.tasks.notify", "schedule": 15, "options": {"expires": 15}},
     "expire": {"task": "claims.tasks.expire", "schedule": crontab(minute="17"), "options": {"expires": 3600}},
 }
 # What agents send. These are refused while too many wait, as an erasure must never be.

@@ -8,11 +8,13 @@ from hyperstruck.purposes import Purpose
 from hyperstruck.rows import fetch
 from hyperstruck.scope import Scope, scoped
 from tests.curation import scenes
+from tests.notices.rows import fill_notices
 from tests.people import AgentKey, new_organization
 from tests.steps import ASHGROVE, crm, web
 
 TENANT_TABLES = sorted(model._meta.db_table for model in tenant_models())
 ORGANIZATION_TABLES = ["hyperstruck_erasure", "hyperstruck_agent", "hyperstruck_auditevent", "hyperstruck_space"]
+ORGANIZATION_TABLES += ["claims_webhook", "claims_delivery", "claims_mailbox"]
 AGENT_TABLES = [table for table in TENANT_TABLES if table not in ORGANIZATION_TABLES]
 EVIDENCE = [
     "claims_support",
@@ -40,6 +42,7 @@ def fill(agent, curator, user_id=None):
     agent.run(*(crm({"stage": stage}, "Ashgrove Frieght") for stage in "abab"), user_id=user_id)
     agent.resolve(ASHGROVE, user_id=user_id)
     agent.report(user_id=user_id)
+    fill_notices(agent, curator)
 
 
 @pytest.fixture
@@ -97,6 +100,8 @@ def test_another_end_user_sees_no_row(agent, curator, purpose, other):
         {"claims_attribute", "claims_activity", "claims_source", "claims_toolprofile"} if purpose == "ingest" else set()
     )
     shared = {"claims_run", *only_the_workers}
+    only_the_workers = {"claims_attribute", "claims_activity", "claims_source", "claims_notice"}
+    shared = {"claims_run", *(only_the_workers if purpose == "ingest" else ())}
     with agent.scope(purpose, other):
         assert set(with_rows(AGENT_TABLES)) == shared
 

@@ -49,8 +49,9 @@ def test_who_may_use_each_page(org, agent, curator, clients, pattern):
         replies = {name: getattr(clients[name], method)(url) for name in reversed(PEOPLE) if expected}
         assert " ".join(str(replies[name].status_code) for name in PEOPLE if expected) == (expected or ""), method
         for name, reply in replies.items():
-            assert b"Perth" not in reply.content or name in ("admin", "steward", "curator", "viewer")
-            assert b"Leeds" not in reply.content or name in ("admin", "steward", "curator")
+            content = reply.getvalue()
+            assert b"Perth" not in content or name in ("admin", "steward", "curator", "viewer")
+            assert b"Leeds" not in content or name in ("admin", "steward", "curator")
             assert reply["Cache-Control"] == "no-store"
             assert reply.status_code != 405 or row.post is not None
     if row.post is None:

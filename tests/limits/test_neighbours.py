@@ -127,7 +127,8 @@ def leaks_in(calls, neighbour, owner, secret_ids):
         reply = client.generic(method, url, body, "application/json")
         if reply.status_code == 202:
             neighbour.key.work()
-        told = SECRET_WORDS.findall(reply.text) or uuids_in(reply.text) & secret_ids - uuids_in(url + body)
+        text = reply.getvalue().decode()
+        told = SECRET_WORDS.findall(text) or uuids_in(text) & secret_ids - uuids_in(url + body)
         if told or reply.status_code >= 500 or fetch("SELECT current_setting('rls.purpose', true)")[0][0]:
             yield method, url, reply.status_code, told
 

@@ -2,10 +2,10 @@
 
 import re
 
-from tests.curation.table import administration, api, curating, erasure, library
+from tests.curation.table import administration, api, curating, erasure, library, notices
 
 ROUTES = api.ROUTES | erasure.ROUTES
-PAGES = curating.PAGES | library.PAGES | administration.PAGES | erasure.PAGES
+PAGES = curating.PAGES | library.PAGES | administration.PAGES | erasure.PAGES | notices.PAGES
 
 
 def filled(text, ids):

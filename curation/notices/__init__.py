@@ -1,0 +1,1 @@
+"""The pages for webhooks, the daily digest and an agent's export."""
