@@ -30,8 +30,7 @@ _WHEN = {topic.event: f"{topic.many.capitalize()} begin to wait." for topic in Q
 
 
 class WebhookForm(Once):
-    url = forms.CharField(
-        label="Address",
+    address = forms.CharField(
         max_length=LONGEST_URL,
         widget=forms.URLInput({"autocomplete": "off"}),
         help_text="A public https address, unless the operator has allowed its host.",
@@ -67,7 +66,8 @@ def new_webhook(request: HttpRequest, person: Person) -> HttpResponse:
     person.require_fresh_sign_in()
 
     def act(values: Context) -> str | HttpResponse:
-        return _shown_once(request, person, lambda: webhooks.add_webhook(actor=person, now=timezone.now(), **values))
+        wanted = {"url": values["address"], "events": values["events"], "request_id": values["request_id"]}
+        return _shown_once(request, person, lambda: webhooks.add_webhook(actor=person, now=timezone.now(), **wanted))
 
     words = {"title": "Add a webhook", "button": "Add the webhook", "back": way_back("Webhooks", "webhooks")}
     return ask(request, person, WebhookForm.of(request), act, **words)

@@ -12,6 +12,7 @@ from tests.curation import scenes
 from tests.erasure.asking import counts, delete_agent, erase_end_user, withdraw, withdraw_source
 from tests.erasure.search import as_superuser, marker
 from tests.markup import form_in, text_of
+from tests.notices.rows import fill_notices
 from tests.people import PASSWORD, AgentKey, Member, code, new_organization, ok
 from tests.steps import ASHGROVE, crm, erp, source, web
 
@@ -42,6 +43,7 @@ def fill(agent, curator, word):
     agent.upload("gone", "Dock: 4")
     withdraw(agent, "gone")
     agent.resolve(ASHGROVE)
+    fill_notices(agent, curator)
     curator.release_all()
     agent.report(crm({"size": word}))
 

@@ -61,7 +61,8 @@ class Tally:
 
 
 @pytest.fixture
-def world(agent, curator):
+def world(agent, curator, monkeypatch):
+    monkeypatch.setattr("claims.notices.addresses.look_up", lambda host: ["10.0.0.5"])  # so no webhook is added
     for scene in (scenes.unfiled, scenes.conflict, scenes.route, scenes.obligation, two_versions):
         agent.run(scenes.crm({"city": "Perth"}))
         scene(agent, curator)
