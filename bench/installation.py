@@ -52,6 +52,7 @@ class Installation:
             "DJANGO_SETTINGS_MODULE",
         )
         theirs += ("HYPERSTRUCK_BLOB_STORE", "HYPERSTRUCK_KEY_STORE", "HYPERSTRUCK_MASTER_KEY", "HYPERSTRUCK_URL")
+        theirs += ("HYPERSTRUCK_EMAIL_URL",)
         inherited = {name: value for name, value in os.environ.items() if name not in theirs}
         return inherited | {"HYPERSTRUCK_HOME": str(self.home), "HYPERSTRUCK_PASSWORD": PASSWORD, **self.settings}
 

@@ -40,7 +40,7 @@ def deliver(webhooks: Sequence[Webhook]) -> None:
     """An outcome is stored after the attempt, so a crash may repeat an event but loses none."""
     from claims.notices.wire import Batch, post_all  # an installation without webhooks never loads the client
 
-    tried, batches, failures = defaultdict(list), [], {}
+    tried, batches, failures = defaultdict[UUID, list[Delivery]](list), [], {}
     for chosen in random.sample(webhooks, min(len(webhooks), _MOST_WEBHOOKS)):
         if not (due := _due(chosen)):
             continue

@@ -87,7 +87,7 @@ def replace_secret(request: HttpRequest, person: Person, webhook_id: UUID) -> Ht
     person.require_fresh_sign_in()
 
     def act(values: Context) -> str | HttpResponse:
-        asked = {"actor": person, "webhook_id": webhook_id} | values
+        asked = {"actor": person, "webhook_id": webhook_id, "request_id": values["request_id"]}
         return _shown_once(request, person, lambda: (webhook, webhooks.replace_secret(**asked)))
 
     notes = ["The old one stops signing at once. What your receiver refuses until it has the new one is sent again."]

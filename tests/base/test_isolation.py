@@ -96,11 +96,7 @@ def test_another_agent_or_organization_sees_no_row(org, agent, filled, purpose):
 @pytest.mark.parametrize("other", ["b", None])
 def test_another_end_user_sees_no_row(agent, curator, purpose, other):
     fill(agent, curator, "a")
-    only_the_workers = (
-        {"claims_attribute", "claims_activity", "claims_source", "claims_toolprofile"} if purpose == "ingest" else set()
-    )
-    shared = {"claims_run", *only_the_workers}
-    only_the_workers = {"claims_attribute", "claims_activity", "claims_source", "claims_notice"}
+    only_the_workers = {"claims_attribute", "claims_activity", "claims_source", "claims_toolprofile", "claims_notice"}
     shared = {"claims_run", *(only_the_workers if purpose == "ingest" else ())}
     with agent.scope(purpose, other):
         assert set(with_rows(AGENT_TABLES)) == shared

@@ -11,7 +11,7 @@ from tests.browser import launched
 
 @pytest.fixture(scope="package")
 def demo(tmp_path_factory):
-    installation = Installation(tmp_path_factory.mktemp("demo"))
+    installation = Installation(tmp_path_factory.mktemp("demo"), settings={"HYPERSTRUCK_WEBHOOK_HOSTS": "127.0.0.1"})
     with installation.up("--demo") as (_, printed):
         installation.password = re.search(r"Password: (\S+)", printed)[1]
         installation.agent = Client(installation.port, re.search(r"hsk_\w+", printed)[0], "accounts-payable")

@@ -21,7 +21,8 @@ def test_a_lapse_notifies_nobody_even_when_it_leaves_a_value_waiting(agent, admi
     beat(days=1)
     assert (smtp.take(), receiver.take()) == ({}, [])
 
-    agent.run(crm({"credit_limit": 5000}, day=3))  # a real change on the same line is still news
+    for day, limit in ((3, 5000), (4, 7000)):  # a real change on the same line is still news
+        agent.run(crm({"credit_limit": limit}, day=day))
     beat()
     assert smtp.take()[admin.user.email]["Subject"] == "To decide: 1 protected change for billing"
     assert [(each["type"], len(each["data"]["claim_ids"])) for each in receiver.take()] == [("protected.waiting", 1)]

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from bench.installation import PASSWORD, Client
 from tests.browser import check_access, press, tab_to
 from tests.curation.administration.steps import code_from
+from tests.notices.servers import Receiver
 
 
 class Found:
@@ -46,7 +47,7 @@ class Keyboard:
         return self.page.locator(f"#{element_id}").text_content()
 
 
-def test_an_admin_runs_an_organization(demo, sign_in, visit):
+def test_an_admin_runs_an_organization(demo, sign_in, visit, request):
     demo.run("createorg", "Tarnwick Mills", "--owner=mei@tarnwick.example").check_returncode()
     page = sign_in("mei@tarnwick.example", PASSWORD)
     mei = Keyboard(page)
@@ -91,6 +92,15 @@ def test_an_admin_runs_an_organization(demo, sign_in, visit):
     mei.go("button", "Move the agent", to="in the space Finance")
     mei.go("link", "Revoke First key", to="cannot be undone")
     mei.go("button", "Revoke the key", to="No key is in use")
+
+    request.addfinalizer((receiver := Receiver()).stop)
+    mei.go("link", "Webhooks", to="There is no webhook")
+    mei.go("link", "Add a webhook", to="A public https address", is_new=True)
+    mei.fill("Address", f"http://127.0.0.1:{receiver.server_port}/")
+    mei.go("button", "Add the webhook", to="Copy the secret", is_new=True)
+    mei.go("link", "Go to the webhook", to="There is none")
+    mei.go("button", "Send a test", to="webhook.test", is_new=True)
+    mei.go("link", "Webhooks", to="Latest delivery", is_new=True)
 
     mei.go("link", "Members", to="Omar Haddad")
     mei.go("link", "Omar Haddad", to="Every agent in Finance", is_new=True)
