@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
-import httpcore
+import httpcore2
 from django.conf import settings
 
 from claims.notices.addresses import Target, permitted_addresses, target_of
@@ -39,15 +39,15 @@ def post_all(batches: Sequence[Batch]) -> dict[UUID, str]:
     return {own: failure for tried in asyncio.run(together()) for own, failure in tried.items()}
 
 
-class _Checked(httpcore.AnyIOBackend):
+class _Checked(httpcore2.AnyIOBackend):
     """Connects to an address that it has just checked, so a name cannot be pointed elsewhere in between."""
 
     def __init__(self, target: Target) -> None:
         self._target = target
 
-    async def connect_tcp(self, host: str, port: int, *_: Any, **__: Any) -> httpcore.AsyncNetworkStream:
+    async def connect_tcp(self, host: str, port: int, *_: Any, **__: Any) -> httpcore2.AsyncNetworkStream:
         for address in await permitted_addresses(self._target, settings.WEBHOOK_HOSTS):
-            with suppress(httpcore.ConnectError, httpcore.ConnectTimeout):
+            with suppress(httpcore2.ConnectError, httpcore2.ConnectTimeout):
                 return await super().connect_tcp(str(address), port, _CONNECT_SECONDS)
         raise Refusal("No connection could be made.")
 
@@ -69,9 +69,9 @@ async def _attempt(url: str, headers: dict[str, str], body: bytes, trusted: ssl.
         return str(refusal)
     except TimeoutError:
         return f"It did not answer within {DEADLINE_SECONDS:g} seconds."
-    except httpcore.ConnectError:
+    except httpcore2.ConnectError:
         return "No TLS connection could be made. Check its certificate."
-    except (httpcore.NetworkError, httpcore.ProtocolError, OSError):
+    except (httpcore2.NetworkError, httpcore2.ProtocolError, OSError):
         return "It broke the connection, or its answer was not HTTP."
     if 200 <= status < 300:
         return ""
@@ -81,9 +81,9 @@ async def _attempt(url: str, headers: dict[str, str], body: bytes, trusted: ssl.
 async def _post(target: Target, headers: dict[str, str], body: bytes, trusted: ssl.SSLContext) -> int:
     """The reply's body is never read."""
     scheme = "https" if target.is_secure else "http"
-    url = httpcore.URL(scheme=scheme, host=target.host, port=target.port, target=target.path)
+    url = httpcore2.URL(scheme=scheme, host=target.host, port=target.port, target=target.path)
     async with (
-        httpcore.AsyncConnectionPool(ssl_context=trusted, network_backend=_Checked(target)) as pool,
+        httpcore2.AsyncConnectionPool(ssl_context=trusted, network_backend=_Checked(target)) as pool,
         pool.stream("POST", url, headers=[("Host", target.authority), *headers.items()], content=body) as reply,
     ):
         return reply.status

@@ -2,7 +2,7 @@ import socket
 from datetime import timedelta
 from types import SimpleNamespace
 
-import httpcore
+import httpcore2
 import pytest
 from django.utils import timezone
 
@@ -15,7 +15,7 @@ from tests.notices.servers import MailServer, Receiver
 @pytest.fixture(autouse=True)
 def network(monkeypatch):
     """No name is looked up, and only a receiver that the test started is connected to, whatever the product allows."""
-    seen, really_connect = SimpleNamespace(names={}, dialled=[], ports=set()), httpcore.AnyIOBackend.connect_tcp
+    seen, really_connect = SimpleNamespace(names={}, dialled=[], ports=set()), httpcore2.AnyIOBackend.connect_tcp
 
     def look_up(host):
         if host in seen.names:
@@ -25,11 +25,11 @@ def network(monkeypatch):
     async def connect(backend, host, port, *more, **named):
         seen.dialled.append(host)
         if host != "127.0.0.1" or port not in seen.ports:
-            raise httpcore.ConnectError
+            raise httpcore2.ConnectError
         return await really_connect(backend, host, port, *more, **named)
 
     monkeypatch.setattr(addresses, "look_up", look_up)
-    monkeypatch.setattr(httpcore.AnyIOBackend, "connect_tcp", connect)
+    monkeypatch.setattr(httpcore2.AnyIOBackend, "connect_tcp", connect)
     return seen
 
 
