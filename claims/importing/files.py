@@ -13,6 +13,7 @@ from documents.formats.decoding import encoding_of
 from hyperstruck import jsontext
 
 BLOCK = 2**20
+_NOT_ASCII = bytes(range(128, 256))
 _SEPARATORS = re.compile(r"[\s,\ufeff\x00\x1a]*+")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _FINDER = json.JSONDecoder(parse_int=str, strict=False)  # it only finds where a value ends
@@ -30,7 +31,7 @@ class ListEdge:
 
 def values_in(file: BufferedReader, advanced: Callable[[int], object]) -> Iterator[tuple[int, Any]]:
     """A list at the top gives its items, between two ListEdges. `advanced` is told how many characters were passed."""
-    encoding = encoding_of(file.read(4 * BLOCK))
+    encoding = encoding_of(file.read(4 * BLOCK).rstrip(_NOT_ASCII))  # half a character would mislead
     file.seek(0)
     stream = TextIOWrapper(file, "utf-8" if encoding == "ascii" else encoding, errors="surrogateescape")
     text, opened_on = _Text(stream, advanced), 0

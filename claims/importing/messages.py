@@ -9,6 +9,7 @@ from hyperstruck.errors import Refusal
 
 Json = dict[str, Any]
 
+_ROLES = ("system", "developer", "user", "assistant", "tool", "function")
 _CALLS = ("function_call", "custom_tool_call", "mcp_call", "tool_use", "server_tool_use", "mcp_tool_use")
 _ITEM_ENDINGS = ("message", "reasoning", "_call", "_call_output", "mcp_list_tools")
 _LONGEST_GOAL, _LONGEST_NAME = 8000, 200
@@ -38,6 +39,8 @@ def episode_of(messages: list[Any]) -> Json:
     for number, message in enumerate(messages, 1):
         if not isinstance(message, dict) or not ("role" in message or "type" in message):
             raise Refusal(f"Message {number} has neither a `role` nor a `type`.")
+        if message.get("role", "user") not in _ROLES:
+            raise Refusal(f"Message {number} has a `role` that is none of {', '.join(_ROLES)}.")
         for part in _parts(message):
             kind = str(part.get("type"))
             if kind in _CALLS:

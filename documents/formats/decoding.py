@@ -27,6 +27,7 @@ def decode(content: bytes, declared: str | None = None) -> str:
 
 
 def encoding_of(content: bytes) -> str:
-    if found := chardet.detect(content, max_bytes=len(content), include_encodings=_ENCODINGS.split())["encoding"]:
+    guess = chardet.detect(content, max_bytes=len(content) or 1, include_encodings=_ENCODINGS.split())
+    if found := guess["encoding"]:
         return found
     raise Unreadable("The file is binary, or text in an unknown encoding. Save it as UTF-8, or set the type.")

@@ -113,6 +113,13 @@ def test_episodes_are_read_in_any_layout_and_encoding_wherever_a_block_ends(read
             assert read(text, encoding) == wanted
 
 
+def test_a_character_that_the_sample_cuts_in_two_is_read_whole(read, monkeypatch):
+    monkeypatch.setattr(files, "BLOCK", 100)
+    for before in range(385, 391):
+        goal = "x" * before + "東京"
+        assert read(lines([{"goal": goal, "outcome": {"is_success": True}}]))[0]["goal"] == goal
+
+
 def test_a_record_that_is_cut_anywhere_loses_no_other(read, monkeypatch):
     monkeypatch.setattr(files, "BLOCK", 100)
     first, second, third = (json.dumps(run) for run in RUNS)
@@ -164,6 +171,11 @@ def test_bad_records_are_named_the_rest_are_read_and_a_second_import_changes_not
     stored = everything(agent)
     imported("2 already there, 4 failed")
     assert everything(agent) == stored
+
+
+def test_an_empty_file_has_no_runs_and_an_unknown_role_is_refused(read):
+    assert read("") == read("[]") == []
+    assert "Message 2 has a `role`" in read(json.dumps([ASKED, CHAT[2] | {"role": "Tool"}]))[0][1]
 
 
 def test_a_body_for_another_agent_needs_the_operators_word(read):
