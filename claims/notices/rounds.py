@@ -62,6 +62,7 @@ def _visit(organization_id: UUID, now: datetime) -> tuple[list[Webhook], list[Le
     with scoped(replace(whole, agent_ids=tuple(agent_ids))) as scope:
         if not (has_asked or fetch(_ANY_WAITS, {"organization": organization_id, "agents": agent_ids})[0][0]):
             return [], []
+        fetch("SELECT set_config('lock_timeout', '2s', true)")  # deleting an agent can hold its rows for minutes
         webhooks = list(Webhook.objects.filter(organization_id=organization_id))
         watch(scope, {event for webhook in webhooks for event in webhook.events})
         for webhook in webhooks:

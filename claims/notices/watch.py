@@ -19,7 +19,7 @@ _DIFFERENCE = """
 SELECT known.id, each_agent, item.id FROM ({items}) item FULL JOIN (
     SELECT id, agent_id, item_id FROM claims_notice WHERE organization_id = %(organization)s AND topic = %(topic)s
 ) known ON (known.agent_id, known.item_id) = (each_agent, item.id)
-WHERE known.id IS NULL OR item.id IS NULL LIMIT {most}
+WHERE known.id IS NULL OR item.id IS NULL ORDER BY known.id IS NULL LIMIT {most}
 """
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import hmac
+import logging
 import ssl
 import time
 from base64 import b64encode
@@ -20,6 +21,8 @@ from hyperstruck.errors import Refusal
 DEADLINE_SECONDS = 10.0  # for one attempt: the look-up, the connection, the request and the reply's head
 TURN_SECONDS = 5.0  # after which a webhook begins no more attempts in this round
 _CONNECT_SECONDS = 4  # for each of a host's addresses
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -73,6 +76,9 @@ async def _attempt(url: str, headers: dict[str, str], body: bytes, trusted: ssl.
         return "No TLS connection could be made. Check its certificate."
     except (httpcore2.NetworkError, httpcore2.ProtocolError, OSError):
         return "It broke the connection, or its answer was not HTTP."
+    except Exception as error:  # or it would lose the outcomes of every other webhook
+        logger.exception("A webhook could not be posted.")
+        return f"It could not be sent ({type(error).__name__}). The worker’s log shows where."
     if 200 <= status < 300:
         return ""
     return f"It answered {status}{', and redirects are not followed' if 300 <= status < 400 else ''}."

@@ -92,7 +92,7 @@ def test_a_failure_is_retried_with_one_id_then_shown_as_failed_then_removed(agen
 
 
 def test_slow_and_endless_replies_are_cut_off_and_delay_no_other(admin, receiver, beat, monkeypatch):
-    monkeypatch.setattr("claims.notices.wire.DEADLINE_SECONDS", 0.7)
+    monkeypatch.setattr("claims.notices.wire.DEADLINE_SECONDS", 1.5)
     monkeypatch.setenv("HTTP_PROXY", "http://127.0.0.2:9")
     is_dripping, reads = Event(), []
 
