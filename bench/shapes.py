@@ -10,7 +10,7 @@ from uuid import UUID
 from bench import workload
 from claims.episodes import Report
 from claims.ingest.scanned import scan_upload
-from claims.observations import MOST_CLAIMS_IN_A_RUN, masker_for, observe
+from claims.observations import MOST_CLAIMS_IN_A_RUN, Delivery, masker_for, observe, read_run
 from claims.reading import layout, prose
 from claims.reading.masks import masked
 from claims.scanned import scan_episode
@@ -29,7 +29,12 @@ def read(kind: str, content: bytes, parser: Any = None) -> None:
         run = scan_episode(
             Report.model_validate(jsontext.from_bytes(content)).episode, arrived_at=datetime.now(UTC), profiles={}
         )
-        observe(run, scope=Scope(_NOBODY, (_NOBODY,), Purpose.INGEST), delivered_by="", known_routes=lambda _: [])
+        observe(
+            read_run(run),
+            scope=Scope(_NOBODY, (_NOBODY,), Purpose.INGEST),
+            delivery=Delivery(_NOBODY, _NOBODY),
+            known_routes=(),
+        )
         return
     outline = scan_upload(Upload(doc_id="a", document_type=kind, actor=(_NOBODY, "")), content).outline
     frames, wanted = layout.frames_of(outline, subject=None, title="Notes"), range(len(outline.units))

@@ -7,14 +7,14 @@ from uuid import UUID
 
 from claims.models import Entity, Term
 from claims.rules.names import LONGEST_KEY, Mention, later_word_keys, name_key
-from hyperstruck.rows import fetch, insert
+from hyperstruck.rows import append, fetch, insert
 from hyperstruck.scope import Scope
 
 Role = Term.Role
 
 # A name that more entities than this share is ambiguous whichever of them are loaded.
 _CANDIDATES = """
-SELECT DISTINCT term.entity_id FROM unnest(%(keys)s::text[]) AS wanted(key), unnest(%(users)s::text[]) AS owner(id),
+SELECT wanted.key, term.entity_id FROM unnest(%(keys)s::text[]) AS wanted(key), unnest(%(users)s::text[]) AS owner(id),
 LATERAL (SELECT entity_id FROM claims_term
          WHERE agent_id = %(agent)s AND end_user = owner.id AND key = wanted.key AND role < 3
          ORDER BY role LIMIT 8) term
@@ -33,9 +33,8 @@ class Directory:
         self._new_terms: list[Term] = []
         self._adopted: list[UUID] = []
         self._learned: dict[tuple[Mention, Mention, str], Entity] = {}
-        keys = list({key for mention in set(mentions) for key in mention.keys})
-        found = fetch(_CANDIDATES, {"keys": keys, "users": list({"", scope.end_user}), "agent": scope.agent_id})
-        terms = Term.objects.filter(entity__any=[each for (each,) in found])
+        found = entities_by_key(scope, {key for mention in set(mentions) for key in mention.keys})
+        terms = Term.objects.filter(entity__any={entity_id for _, entity_id in found})
         for term in terms.select_related("entity") if found else ():
             self._entities.setdefault(term.entity_id, term.entity)
             self._index(term)
@@ -93,7 +92,7 @@ class Directory:
         )
         for term in self._new_terms:
             term.added_at = now
-        insert(self._new_terms)
+        append(self._new_terms)
         return not all(entity.is_compared for entity in self._changed.values())
 
     def _by_id(self, mention: Mention, source: str) -> Entity | None:
@@ -195,6 +194,10 @@ class Directory:
         if term.role != Role.LATER_WORDS:
             same_key = self._by_key[term.key]
             same_key.insert(len(same_key) if term.role == Role.NAME else 0, term)
+
+
+def entities_by_key(scope: Scope, keys: Iterable[str]) -> list[tuple[str, UUID]]:
+    return fetch(_CANDIDATES, {"keys": list(keys), "users": list({"", scope.end_user}), "agent": scope.agent_id})
 
 
 def mention_of_entity(entity_id: str) -> Mention | None:

@@ -1,77 +1,123 @@
-"""The job that turns a reported run into claims: scan, read, store, record."""
+"""The job that turns reported runs into claims: scan, read, store, record."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from uuid import UUID
 
 import orjson
 from django.utils import timezone
 
+from claims.batches import about_different_things, up_to_each_route
 from claims.conclusions import conclusions_of
 from claims.episodes import Episode, Report
 from claims.erasure.tombstones import Gate
 from claims.ledger import Ledger, SourceNow, count_in_use
 from claims.models import Claim
-from claims.observations import Observed, observe
+from claims.observations import Delivery, Observed, ReadRun, observe, read_run
 from claims.precedents import route_numbers_ending
+from claims.reading.profiles import Profile
 from claims.recall.naming import entities_named
 from claims.runs import run_id_of
 from claims.scanned import scan_episode
 from claims.tools.catalogue import profiles_of, source_now
 from claims.upkeep import note_use, note_work, offered_to, released_claims
-from documents.store import store_versions
+from documents.store import storing_versions
 from hyperstruck import jsontext
 from hyperstruck.models import Job
 from hyperstruck.rows import as_json, fetch, lock_agent
 from hyperstruck.scope import Scope
 
+_COUNT = """
+UPDATE claims_run run SET label = read.label, claim_count = read.claim_count, dropped = read.dropped
+FROM json_populate_recordset(NULL::claims_run, %s::json) read WHERE run.id = read.id
+RETURNING run.id, run.used_claims_well
+"""
 
-def harvest_run(*, scope: Scope, job: Job, payload: bytes) -> None:
-    """Runs in the job's one transaction, so a run is recorded whole and once, or not at all."""
-    gate = Gate(scope, job)
-    header, _, body = payload.partition(b"\n")
-    actor_id, actor_label = orjson.loads(header)
-    episode = Report.model_validate(jsontext.from_bytes(body)).episode
-    run_id, profiles = run_id_of(scope.agent_id, episode.run_id), profiles_of(scope.agent_id)
-    scanned = scan_episode(episode, arrived_at=job.accepted_at, profiles=profiles)
-    known_routes = partial(route_numbers_ending, scope.agent_id)
-    observed = observe(scanned, scope=scope, delivered_by=actor_label, known_routes=known_routes)
-    claims = _record(scope, gate, observed, run_id, UUID(actor_id), partial(source_now, profiles) if profiles else None)
-    if scanned.final_output and entities_named(scope, scanned.final_output):
-        _record(scope, gate, conclusions_of(scanned, scope=scope, delivered_by=actor_label), run_id, UUID(actor_id))
-    ((used_claims_well,),) = fetch(
-        "UPDATE claims_run SET label = %s, claim_count = %s, dropped = %s::jsonb WHERE id = %s "
-        "RETURNING used_claims_well",
-        [observed.run_label, count_in_use(claims), as_json(scanned.dropped), run_id],
-    )
-    is_success = episode.outcome.is_success and used_claims_well is not False
-    _note_what_it_worked_with(scope, job, run_id, episode, claims, is_success=is_success)
+
+@dataclass(eq=False)
+class _Run:
+    job: Job
+    episode: Episode
+    delivery: Delivery
+    read: ReadRun
+    observed: Observed = field(init=False)
+    claims: Sequence[Claim] = ()
+
+
+def harvest_runs(*, scope: Scope, payloads: Mapping[Job, bytes]) -> None:
+    """In the jobs' one transaction, so a run is recorded whole and once, or not at all."""
+    gate, profiles = Gate(scope, *payloads), profiles_of(scope.agent_id)
+    runs = [_read(scope, job, payload, profiles) for job, payload in payloads.items()]
+    for stretch in up_to_each_route(runs, lambda run: run.read):
+        endings = {ending for run in stretch for ending in run.read.possible_endings}
+        known_routes = route_numbers_ending(scope.agent_id, endings) if endings else []
+        for run in stretch:
+            run.observed = observe(run.read, scope=scope, delivery=run.delivery, known_routes=known_routes)
+            run.observed.observations = list(gate.let_through(run.observed.observations))
+        if any(run.observed.observations for run in stretch):
+            lock_agent(scope.agent_id)
+        for group in about_different_things(scope, stretch, lambda run: run.observed.observations):
+            claims = _record(
+                scope, [run.observed for run in group], partial(source_now, profiles) if profiles else None
+            )
+            for run in group:
+                run.claims = claims.get(run.delivery.run_id, ())
+            _close(scope, gate, group)
 
 
 def close_declined_run(*, scope: Scope, job: Job, payload: bytes) -> None:
     """It reported nothing, but it worked with the entities that it was told of."""
     run_id = UUID(bytes=payload)
-    note_work(scope, run_id, offered_to(run_id)[1], job.accepted_at, timezone.now())
+    note_work(scope, run_id, offered_to([run_id])[run_id].entities, job.accepted_at, timezone.now())
 
 
-def _record(
-    scope: Scope, gate: Gate, observed: Observed, run_id: UUID, actor_id: UUID, source_now: SourceNow | None = None
-) -> list[Claim]:
-    if not (observations := gate.let_through(observed.observations)):
-        return []
-    lock_agent(scope.agent_id)
-    now = timezone.now()
+def _read(scope: Scope, job: Job, payload: bytes, profiles: Mapping[str, Profile]) -> _Run:
+    header, _, body = payload.partition(b"\n")
+    actor_id, actor_label = orjson.loads(header)
+    episode = Report.model_validate(jsontext.from_bytes(body)).episode
+    delivery = Delivery(run_id_of(scope.agent_id, episode.run_id), UUID(actor_id), actor_label)
+    return _Run(job, episode, delivery, read_run(scan_episode(episode, arrived_at=job.accepted_at, profiles=profiles)))
+
+
+def _record(scope: Scope, runs: Sequence[Observed], source_now: SourceNow | None = None) -> Mapping[UUID, list[Claim]]:
+    if not (observations := [each for run in runs for each in run.observations]):
+        return {}
+    ledger = Ledger(scope, now := timezone.now())
     cited = {(each.sighting.document_id, each.spot.citation.text_sha256) for each in observations}
-    store_versions(scope=scope, drafts=[d for d in observed.drafts if (d.document_id, d.text_sha256) in cited], now=now)
-    return Ledger(scope, now, run_id, actor_id).record(observations, source_now=source_now)
+    drafts = [draft for run in runs for draft in run.drafts if (draft.document_id, draft.text_sha256) in cited]
+    with storing_versions(scope=scope, drafts=drafts, now=now):
+        ledger.record(observations, source_now=source_now)
+    return ledger.claims_by_run()
 
 
-def _note_what_it_worked_with(
-    scope: Scope, job: Job, run_id: UUID, episode: Episode, claims: list[Claim], *, is_success: bool
-) -> None:
-    (offered, entities), now = offered_to(run_id), timezone.now()
-    if offered and is_success:
-        work = [[step.args for step in episode.steps or ()], episode.outcome.final_output]
-        note_use(scope, offered, work, min(episode.occurred_at or job.accepted_at, job.accepted_at), now)
-    if released_claims(scope).exists():
-        entities |= {claim.entity_id for claim in claims if claim.entity_id} | entities_named(scope, episode.goal)
-        note_work(scope, run_id, entities, job.accepted_at, now)
+def _close(scope: Scope, gate: Gate, runs: Sequence[_Run]) -> None:
+    counts = [
+        {
+            "id": run.delivery.run_id,
+            "label": run.observed.run_label,
+            "claim_count": count_in_use(run.claims),
+            "dropped": run.read.run.dropped,
+        }
+        for run in runs
+    ]
+    used_claims_well, now = dict(fetch(_COUNT, [as_json(counts)])), timezone.now()
+    offers, has_released = offered_to(used_claims_well), released_claims(scope).exists()
+    for run in runs:
+        episode, run_id, arrived_at = run.episode, run.delivery.run_id, run.job.accepted_at
+        _conclude(scope, gate, run)
+        if offers[run_id].claims and episode.outcome.is_success and used_claims_well.get(run_id) is not False:
+            work = [[step.args for step in episode.steps or ()], episode.outcome.final_output]
+            note_use(scope, offers[run_id].claims, work, min(episode.occurred_at or arrived_at, arrived_at), now)
+        if has_released:
+            entities = {claim.entity_id for claim in run.claims if claim.entity_id} | offers[run_id].entities
+            note_work(scope, run_id, entities | entities_named(scope, episode.goal), arrived_at, now)
+
+
+def _conclude(scope: Scope, gate: Gate, run: _Run) -> None:
+    scanned = run.read.run
+    if scanned.final_output and entities_named(scope, scanned.final_output):
+        concluded = conclusions_of(scanned, scope=scope, delivery=run.delivery)
+        concluded.observations = list(gate.let_through(concluded.observations))
+        lock_agent(scope.agent_id)
+        _record(scope, [concluded])

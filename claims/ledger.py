@@ -1,5 +1,6 @@
 """Records observations: files and admits each, and hears it on its line, in a fixed number of statements."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from datetime import datetime
@@ -17,7 +18,7 @@ from claims.rules.admission import admit
 from claims.rules.evidence import Course, Origin, Sighting, behind
 from claims.rules.guards import account_number_in, families_of
 from claims.rules.states import LET_IN, PROTECTING, Cause, Listing, Standing
-from claims.supports import AsSaid, Supports
+from claims.supports import Supports
 from documents.masking import ending_of
 from hyperstruck import jobs
 from hyperstruck.models import Agent
@@ -29,11 +30,12 @@ SourceNow = Callable[[Origin], str]
 
 
 class Ledger:
-    """For one run, or one reading of a document. The caller holds the agent's lock."""
+    """For one reading of a document, or for runs that are about different things. The caller holds the agent's lock."""
 
-    def __init__(self, scope: Scope, now: datetime, run_id: UUID, delivered_by: UUID) -> None:
+    def __init__(self, scope: Scope, now: datetime) -> None:
         self._scope, self._now, self._book = scope, now, Book(scope, now)
-        self._supports = Supports(scope, run_id, delivered_by)
+        self._supports = Supports(scope)
+        self._by_run: dict[UUID, dict[UUID, Claim]] = defaultdict(dict)
         self._decisions: list[Decision] = []
         self._turned: dict[UUID, Claim] = {}
         self._looks_up = False
@@ -72,6 +74,9 @@ class Ledger:
         propose_splits(self._book, self._turned)
         self._count([claim for claim in claims.values() if claim.recorded_at == self._now], entries[0])
         return list(claims.values())
+
+    def claims_by_run(self) -> dict[UUID, list[Claim]]:
+        return {run_id: list(claims.values()) for run_id, claims in self._by_run.items()}
 
     def _count(self, new: list[Claim], first: Entry) -> None:
         held = sum(claim.standing in (Standing.HELD, Standing.WAITING) for claim in new)
@@ -125,7 +130,7 @@ class Ledger:
                     again = replace(own, moment=new.moment, document_id=new.document_id, citation=spot.citation)
                     again = replace(again, replaces="", is_bare_change=False)
                     again = force_of(again, claim, entry.guard, self._book.timeline(line, entry.attribute))
-                    self._hear(claim, again, spot, entry.as_said, is_carried=True)
+                    self._hear(claim, again, spot, entry, is_carried=True)
 
     def _enter(self, entry: Entry) -> Claim:
         observed, read, seen = entry.seen, entry.seen.candidate, entry.seen.sighting
@@ -152,7 +157,8 @@ class Ledger:
             seen = force_of(seen, claim, entry.guard, timeline)
         if claim.standing == Standing.IN_USE and not seen.bearing and timeline.is_a_turn(claim, seen):
             self._turned[claim.line] = claim
-        self._hear(claim, seen, observed.spot, entry.as_said)
+        self._hear(claim, seen, observed.spot, entry)
+        self._by_run[observed.delivery.run_id][claim.id] = claim
         claim.is_quiet &= observed.is_quiet
         claim.is_personal |= read.is_personal
 
@@ -183,11 +189,12 @@ class Ledger:
             kind = Decision.Kind.CORROBORATION.value
             self._decisions.append(Decision(kind=kind, claim_id=claim.id, at=self._now, **self._scope.owner))
 
-    def _hear(self, claim: Claim, seen: Sighting, spot: Spot, as_said: AsSaid, *, is_carried: bool = False) -> None:
+    def _hear(self, claim: Claim, seen: Sighting, spot: Spot, entry: Entry, *, is_carried: bool = False) -> None:
         timeline = self._book.timeline(claim.line, claim.attribute)
         if not timeline.in_order(claim, seen):
             self._book.replay_from(claim.line, seen.moment)
-        timeline.hear(claim, seen, is_new_passage=self._supports.add(claim, seen, spot, as_said, is_carried=is_carried))
+        is_new = self._supports.add(entry.seen.delivery, claim, seen, spot, entry.as_said, is_carried=is_carried)
+        timeline.hear(claim, seen, is_new_passage=is_new)
         self._book.touch(claim)
 
     def _new_claim(self, entry: Entry) -> Claim:
@@ -196,7 +203,7 @@ class Ledger:
         return Claim(
             line=entry.line,
             entity_id=entry.entity.id if entry.entity else None,
-            subject=asdict(read.subject),
+            subject=read.subject.stored,
             subject_key=subject_key_of(read.subject),
             attribute=entry.attribute,
             qualifiers=entry.qualifiers,

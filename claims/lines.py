@@ -16,7 +16,7 @@ from claims.rules.words import search_words
 from claims.statements import Json, attribute_of, is_masked, notice_of, shown_value, statement_of, with_sources
 from hyperstruck.ids import digest
 from hyperstruck.purposes import Purpose
-from hyperstruck.rows import fetch, insert
+from hyperstruck.rows import append, fetch
 from hyperstruck.scope import Scope
 
 Columns = dict[str, Any]
@@ -69,7 +69,7 @@ def save_lines(scope: Scope, settled: Mapping[UUID, Mapping[Purpose, Columns]], 
         for (_, revision, changed_at), purposes in alike.items():
             columns = views[purposes[0]] | scope.owner
             rows.append(Line(line=line, purposes=purposes, revision=revision, changed_at=changed_at, **columns))
-    insert(rows)
+    append(rows)
 
 
 def _columns(claims: Sequence[Claim], attribute: Attribute, settled: Settlement, purpose: Purpose) -> Columns:

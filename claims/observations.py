@@ -34,8 +34,17 @@ class Spot(NamedTuple):
     words_id: UUID | None = None
 
 
+class Delivery(NamedTuple):
+    """The run that brought a word, and the key or the person that sent it."""
+
+    run_id: UUID
+    actor_id: UUID
+    actor_label: str = ""
+
+
 @dataclass(frozen=True, slots=True)
 class Observation:
+    delivery: Delivery
     candidate: Candidate
     sighting: Sighting
     is_reachable: bool
@@ -54,12 +63,32 @@ class Observed:
     observations: list[Observation] = field(default_factory=list)
 
 
-def observe(
-    run: ScannedRun, *, scope: Scope, delivered_by: str, known_routes: Callable[[set[str]], list[str]]
-) -> Observed:
-    readings = _read_steps(run)
-    units = [unit for reading in readings for unit in reading.units]
-    masker = masker_for(units, [number for reading in readings for number in reading.route_numbers], known_routes)
+@dataclass(frozen=True)
+class ReadRun:
+    run: ScannedRun
+    readings: list[Reading]  # of each step
+
+    @property
+    def route_numbers(self) -> list[str]:
+        return [number for reading in self.readings for number in reading.route_numbers]
+
+    @property
+    def possible_endings(self) -> set[str]:
+        """Of whatever in it could be a route that is already on record."""
+        return possible_endings("\n".join(unit for reading in self.readings for unit in reading.units))
+
+
+def read_run(run: ScannedRun) -> ReadRun:
+    readings, room = [], MOST_CLAIMS_IN_A_RUN
+    for step in run.steps:
+        readings.append(reading := read_result(step.call, step.result if step.went_well else None, most_claims=room))
+        room -= len(reading.candidates)
+        run.dropped.update({"results_cut_short": 1} if reading.is_cut else {})
+    return ReadRun(run, readings)
+
+
+def observe(read: ReadRun, *, scope: Scope, delivery: Delivery, known_routes: Iterable[str]) -> Observed:
+    run, readings, masker = read.run, read.readings, Masker([*read.route_numbers, *known_routes])
     observed, trail = Observed(masker.mask(run.label)), Trail()
     for step, reading in zip(run.steps, readings, strict=True):
         call = step.call
@@ -73,9 +102,9 @@ def observe(
         if not call.is_thinking:
             trail.call(call.args, may_write=not call.is_read_only or not (call.is_known_to_read or is_open))
         if reading.candidates:
-            origin = _origin(step, is_open, masker, delivered_by)
+            origin = _origin(step, is_open, masker, delivery.actor_label)
             observed.drafts.append(draft := _draft(step, reading, origin, masker, scope))
-            observed.observations += _judged(run, step, reading, draft, origin, trail, masker, is_open)
+            observed.observations += _judged(run, delivery, step, reading, draft, origin, trail, masker, is_open)
         if is_open:
             trail.take_in(step.result)
         elif step.went_well and not call.is_thinking:  # an ordinary tool's error message is its own word
@@ -89,17 +118,9 @@ def masker_for(units: Iterable[str], numbers: Iterable[str], known_routes: Calla
     return Masker([*numbers, *(known_routes(endings) if endings else ())])
 
 
-def _read_steps(run: ScannedRun) -> list[Reading]:
-    readings, room = [], MOST_CLAIMS_IN_A_RUN
-    for step in run.steps:
-        readings.append(reading := read_result(step.call, step.result if step.went_well else None, most_claims=room))
-        room -= len(reading.candidates)
-        run.dropped.update({"results_cut_short": 1} if reading.is_cut else {})
-    return readings
-
-
 def _judged(
     run: ScannedRun,
+    delivery: Delivery,
     step: ScannedStep,
     reading: Reading,
     draft: Draft,
@@ -124,6 +145,7 @@ def _judged(
         moment, citation = Moment(said_at, run.arrived_at, step.number), draft.cite(read.unit)
         found.append(
             Observation(
+                delivery,
                 candidate,
                 Sighting(moment, origin, draft.document_id, citation, read.listing, echo > Echo.NONE),
                 is_reachable=is_open or read.is_free_text or echo > Echo.OWN,

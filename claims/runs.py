@@ -52,7 +52,7 @@ def accept_run(
     noted = fetch(_NOTE.format(closing=closing), values | scope.owner)
     if body and job_id and noted == [(job_id,)]:
         jobs.enqueue(scope=scope, job_id=job_id, kind="harvest", payload=payload_of(actor, body), now=now, rings=rings)
-    if noted == [(None,)] and released_claims(scope).filter(entity__any=offered_to(own_id)[1]).exists():
+    if noted == [(None,)] and released_claims(scope).filter(entity__any=offered_to([own_id])[own_id].entities).exists():
         jobs.enqueue(scope=scope, job_id=uuid4(), kind="decline", payload=own_id.bytes, now=now)
     return not noted
 

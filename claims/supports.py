@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from claims.models import Claim, Support
-from claims.observations import Spot
+from claims.observations import Delivery, Spot
 from claims.rules.evidence import Sighting
 from claims.rules.replay import Word
 from documents.edges import add_edges
-from hyperstruck.rows import fetch, insert
+from hyperstruck.rows import append, fetch
 from hyperstruck.scope import Scope
 
 RECORD_KIND = "claim"
@@ -25,8 +25,8 @@ AsSaid = tuple[UUID | None, str, dict[str, str]]  # entity, attribute and qualif
 
 
 class Supports:
-    def __init__(self, scope: Scope, run_id: UUID, delivered_by: UUID) -> None:
-        self._scope, self._run_id, self._delivered_by = scope, run_id, delivered_by
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
         self._rows: list[Support] = []
         self._cited: set[tuple[UUID, UUID]] = set()
 
@@ -36,7 +36,9 @@ class Supports:
             claims, documents = map(list, zip(*pairs, strict=True))
             self._cited = {(c, d) for c, d in fetch(_ALREADY_CITED, [claims, documents, self._scope.agent_id])}
 
-    def add(self, claim: Claim, seen: Sighting, spot: Spot, as_said: AsSaid, *, is_carried: bool = False) -> bool:
+    def add(
+        self, delivery: Delivery, claim: Claim, seen: Sighting, spot: Spot, as_said: AsSaid, *, is_carried: bool = False
+    ) -> bool:
         """Returns whether one more passage says it. No later version of a document adds to the count."""
         passage = claim.id, spot.words_id or seen.document_id
         is_new = not is_carried and passage not in self._cited and (claim.id, seen.document_id) not in self._cited
@@ -54,18 +56,18 @@ class Supports:
                 words_id=spot.words_id,
                 start=spot.span[0],
                 end=spot.span[1],
-                run_id=self._run_id,
+                run_id=delivery.run_id,
                 source=seen.origin.source,
                 said_at=seen.moment.at,
                 arrived_at=seen.moment.arrived_at,
-                delivered_by=self._delivered_by,
+                delivered_by=delivery.actor_id,
                 **self._scope.owner,
             )
         )
         return is_new
 
     def save(self) -> None:
-        insert(self._rows)
+        append(self._rows)
         add_edges(self._scope, RECORD_KIND, [(r.claim_id, r.document_id, r.sighting.citation) for r in self._rows])
         self._rows = []
 

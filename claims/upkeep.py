@@ -1,7 +1,8 @@
 """What time and use do to claims: aging, the reset on successful use, and the lapse of a release."""
 
-from collections.abc import Collection
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
@@ -10,7 +11,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from claims.book import Book, books_of
-from claims.models import Claim, Decision, Line, Offer
+from claims.models import Claim, Decision, Line
 from claims.notices.lapses import unannounced
 from claims.rules.admission import RUNS_UNTIL_LAPSE
 from claims.rules.echoes import values_used_in
@@ -19,7 +20,7 @@ from claims.rules.settlement import fresh_at
 from claims.rules.states import LET_IN, PROTECTING, Standing
 from hyperstruck import jobs
 from hyperstruck.purposes import Purpose
-from hyperstruck.rows import insert, lock_agent
+from hyperstruck.rows import fetch, insert, lock_agent
 from hyperstruck.scope import Scope, scoped
 
 _LINES_AT_A_TIME = 2000
@@ -43,10 +44,20 @@ def settle_due_lines(*, scope: Scope, **_: Any) -> None:
         jobs.request(scope, "supersession")
 
 
-def offered_to(run_id: UUID) -> tuple[set[UUID], set[UUID]]:
-    """The claims and the entities that a run was told of."""
-    offers = list(Offer.objects.filter(run_id=run_id).values_list("claim_ids", "entity_ids"))
-    return {each for ids, _ in offers for each in ids}, {each for _, ids in offers for each in ids}
+@dataclass
+class Offered:
+    claims: set[UUID] = field(default_factory=set)
+    entities: set[UUID] = field(default_factory=set)
+
+
+def offered_to(run_ids: Iterable[UUID]) -> defaultdict[UUID, Offered]:
+    """What each run was told of."""
+    offered = defaultdict[UUID, Offered](Offered)
+    query = "SELECT run_id, claim_ids, entity_ids FROM claims_offer WHERE run_id = ANY(%s)"
+    for run_id, claims, entities in fetch(query, [list(run_ids)]):
+        offered[run_id].claims.update(claims)
+        offered[run_id].entities.update(entities)
+    return offered
 
 
 def released_claims(scope: Scope) -> QuerySet[Claim]:

@@ -2,51 +2,81 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from uuid import UUID
 
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
+from django.core.files.storage import storages
 
-from hyperstruck import vault
+from hyperstruck import storage, vault
+
+Contents = Mapping[UUID, Iterable[bytes]]  # of each document
 
 _NAME = re.compile(r"[0-9a-f]{2}/([0-9a-f]{32})-([0-9a-f]{64})")
+_being_written: ContextVar[dict[str, bytes] | None] = ContextVar("being_written", default=None)
 _in_memory: ContextVar[dict[str, bytes] | None] = ContextVar("in_memory", default=None)
 
 
 @contextmanager
 def only_in_memory() -> Iterator[None]:
     """For a transaction that will be rolled back: no key or blob is written."""
-    token = _in_memory.set({})
-    try:
+    with _holding(_in_memory, {}):
         yield
-    finally:
-        _in_memory.reset(token)
 
 
 def sha256_of(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def write(document_id: UUID, *contents: bytes, is_new: bool) -> None:
-    """Call it before the commit, so that a row never names a file that is missing."""
+def write(contents: Contents, *, new: Collection[UUID]) -> None:
+    with writing(contents, new=new):
+        pass
+
+
+@contextmanager
+def writing(contents: Contents, *, new: Collection[UUID]) -> Iterator[None]:
+    """The block runs meanwhile, and can read them. End it before the commit, so that no row names a missing file."""
+    named = {name_of(each, sha256_of(content)): (each, content) for each in contents for content in contents[each]}
+    plain = {name: content for name, (_, content) in named.items()}
     if (kept := _in_memory.get()) is not None:
-        kept |= {name_of(document_id, sha256_of(content)): content for content in contents}
+        kept |= plain
+        yield
         return
-    key = vault.make_key(key_name(document_id)) if is_new else vault.fetch_key(key_name(document_id))
-    for content in dict.fromkeys(contents):
-        name = name_of(document_id, sha256_of(content))
-        default_storage.save(name, ContentFile(key.seal(content, name=name)))
+    with _holding(_being_written, plain), ThreadPoolExecutor(1) as aside:
+        written = aside.submit(_seal_and_save, named, new)
+        yield
+        written.result()
 
 
 def read(document_id: UUID, sha256: str) -> bytes:
     name = name_of(document_id, sha256)
-    if name in (kept := _in_memory.get() or {}):
-        return kept[name]
-    with default_storage.open(name) as sealed:
-        return vault.fetch_key(key_name(document_id)).open(sealed.read(), name=name)
+    for kept in (_being_written.get(), _in_memory.get()):
+        if kept and name in kept:
+            return kept[name]
+    sealed = storage.read(blob_store(), name)
+    return vault.fetch_key(key_name(document_id)).open(sealed, name=name)
+
+
+def blob_store() -> storage.Store:
+    return storages["default"]  # type: ignore[return-value]
+
+
+def _seal_and_save(named: Mapping[str, tuple[UUID, bytes]], new: Collection[UUID]) -> None:
+    documents = {document_id for document_id, _ in named.values()}
+    keys = vault.make_keys([key_name(each) for each in documents if each in new])
+    keys |= vault.fetch_keys([key_name(each) for each in documents if each not in new])
+    blob_store().save_all({n: keys[key_name(each)].seal(content, name=n) for n, (each, content) in named.items()})
+
+
+@contextmanager
+def _holding(place: ContextVar[dict[str, bytes] | None], contents: dict[str, bytes]) -> Iterator[None]:
+    token = place.set(contents)
+    try:
+        yield
+    finally:
+        place.reset(token)
 
 
 def key_name(document_id: UUID) -> str:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -12,7 +13,7 @@ from documents.citation import Citation, document_id, text_id, unit_id
 from documents.masking import Span
 from documents.models import TOOL_RESULT, Document, Text, Unit, Version
 from hyperstruck.ids import derived_id
-from hyperstruck.rows import fetch, insert
+from hyperstruck.rows import append, fetch, insert
 from hyperstruck.scope import Scope
 
 
@@ -60,7 +61,13 @@ class Draft:
 
 
 def store_versions(*, scope: Scope, drafts: Sequence[Draft], now: datetime) -> None:
-    """Five statements for any number of drafts. What is already stored is not written again."""
+    with storing_versions(scope=scope, drafts=drafts, now=now):
+        pass
+
+
+@contextmanager
+def storing_versions(*, scope: Scope, drafts: Sequence[Draft], now: datetime) -> Iterator[None]:
+    """Five statements for any number of drafts. The files are written while the block runs, if they are new."""
     documents = {draft.document_id: _document(scope, draft, now) for draft in drafts}
     known = fetch("SELECT id FROM documents_document WHERE id = ANY(%s::uuid[])", [list(documents)])
     insert(documents.values(), update=("head_version",))
@@ -68,7 +75,6 @@ def store_versions(*, scope: Scope, drafts: Sequence[Draft], now: datetime) -> N
     versions = {draft.version_id: draft for draft in drafts}
     new_texts = [texts[each] for each in insert([_text(scope, draft) for draft in texts.values()])]
     new_versions = [versions[each] for each in insert([_version(scope, d, now) for d in versions.values()])]
-    insert([unit for draft in new_texts for unit in _units(scope, draft)])
 
     files = defaultdict(list)
     for draft in new_texts:
@@ -76,8 +82,9 @@ def store_versions(*, scope: Scope, drafts: Sequence[Draft], now: datetime) -> N
     for draft in new_versions:
         files[draft.document_id].append(draft.content)
     new_documents = documents.keys() - {each for (each,) in known}
-    for document, contents in files.items():
-        blobs.write(document, *contents, is_new=document in new_documents)
+    with blobs.writing(files, new=new_documents):
+        append([unit for draft in new_texts for unit in _units(scope, draft)])
+        yield
 
 
 def _document(scope: Scope, draft: Draft, now: datetime) -> Document:

@@ -55,7 +55,7 @@ def add_version(
     )
     insert([version])
     kept = [edition.outline.text.encode(), notes, *([content] if keeps_original else [])]
-    blobs.write(document.id, *kept, is_new=not document.head_id)
+    blobs.write({document.id: kept}, new=() if document.head_id else [document.id])
     declared = {"title": upload.title, "file_name": upload.file_name}
     Document.objects.filter(id=document.id).update(
         head_id=version.id,

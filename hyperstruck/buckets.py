@@ -1,8 +1,9 @@
 """An S3 bucket that keeps the promises of `DurableFolder`, in one request for each call."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import boto3
@@ -13,6 +14,8 @@ from django.core.files.base import ContentFile
 from storages.backends.s3 import S3Storage
 from storages.utils import clean_name, lookup_env
 from urllib3.exceptions import HTTPError
+
+from hyperstruck.parallel import in_parallel
 
 # A request or a job is waiting, and a job is tried again anyway.
 _CONFIG = Config(connect_timeout=2, read_timeout=10, retries={"mode": "standard", "total_max_attempts": 2})
@@ -38,10 +41,19 @@ class DurableBucket(S3Storage):  # type: ignore[misc]
         return name
 
     def _save(self, name: str, content: "File[Any]") -> str:
+        self._put(name, content.read())
+        return name
+
+    def save_all(self, contents: Mapping[str, bytes]) -> set[str]:
+        """Returns the names that were not taken."""
+        return set(compress(contents, in_parallel(lambda name: self._put(name, contents[name]), contents)))
+
+    def _put(self, name: str, content: bytes) -> bool:
         """Of two writers the first wins, so that a key in use is never replaced."""
         with suppress(FileExistsError), _as_os_errors():
-            self._client.put_object(**self._address(name), Body=content.read(), IfNoneMatch="*")
-        return name
+            self._client.put_object(**self._address(name), Body=content, IfNoneMatch="*")
+            return True
+        return False
 
     def _open(self, name: str, mode: str = "rb") -> "File[Any]":
         """Reads it all now, so that a stream which breaks does so here."""

@@ -50,7 +50,7 @@ def secret(name: str) -> str:
     path = secret_file(name)
     try:
         if not path.exists():
-            write_once(path, secrets.token_hex(32).encode())
+            write_once({path: secrets.token_hex(32).encode()})
         return path.read_text().strip()
     except OSError as error:
         raise CannotStart(

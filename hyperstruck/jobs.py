@@ -2,9 +2,10 @@
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
+from itertools import accumulate, takewhile
 from uuid import UUID, uuid4
 
 from cryptography.exceptions import InvalidTag
@@ -17,20 +18,36 @@ from hyperstruck import backlog, bells, vault
 from hyperstruck.errors import CannotStart, Outage, Refusal
 from hyperstruck.models import Job, Spool
 from hyperstruck.purposes import Purpose
-from hyperstruck.rows import fetch, insert
+from hyperstruck.rows import fetch
 from hyperstruck.scope import Scope, scoped
 
 MOST_ATTEMPTS = 4
 # After this long an agent's work goes to the back of the queue, so that a bulk load starves nobody.
 TURN_SECONDS = 1
+# Small jobs share a transaction, which a curator's decision may have to wait for.
+MOST_TOGETHER, MOST_BYTES_TOGETHER = 40, 64 * 1024
 _OUTAGE_WAIT, _LONGEST_WAIT = timedelta(seconds=5), timedelta(minutes=2)
 
+_ENQUEUE = """
+WITH spooled AS (
+    INSERT INTO hyperstruck_spool (id, organization_id, agent_id, end_user, sealed)
+    VALUES (%(id)s, %(organization_id)s, %(agent_id)s, %(end_user)s, %(sealed)s)
+) INSERT INTO hyperstruck_job
+    (id, organization_id, agent_id, end_user, kind, state, size, attempts, reason, accepted_at, due_at)
+VALUES (%(id)s, %(organization_id)s, %(agent_id)s, %(end_user)s, %(kind)s, 'queued', %(size)s, 0, '', %(now)s, %(now)s)
+"""
 _REQUEST = """
 INSERT INTO hyperstruck_job
     (id, organization_id, agent_id, end_user, kind, state, attempts, reason, accepted_at, due_at)
 SELECT %(id)s, %(organization_id)s, %(agent_id)s, '', %(kind)s::varchar, 'queued', 0, '', %(now)s, %(now)s WHERE (
     SELECT true FROM hyperstruck_job WHERE agent_id = %(agent_id)s AND due_at IS NOT NULL
     AND state = 'queued' AND kind = %(kind)s::varchar ORDER BY accepted_at DESC LIMIT 1) IS NULL
+"""
+_DUE = f"SELECT * FROM hyperstruck_job WHERE agent_id = %s AND due_at <= %s ORDER BY accepted_at LIMIT {MOST_TOGETHER}"
+_START = """
+UPDATE hyperstruck_job
+SET attempts = attempts + 1, state = CASE WHEN state IN ('finished', 'refused') THEN state ELSE 'running' END
+WHERE id = ANY(%s) RETURNING *
 """
 
 logger = logging.getLogger(__name__)
@@ -46,8 +63,8 @@ def enqueue(*, scope: Scope, job_id: UUID, kind: str, payload: bytes, now: datet
         backlog.require_room(scope.agent_id)
     name = _key_name(job_id)
     job = Job(id=job_id, kind=kind, size=len(payload), accepted_at=now, due_at=now, **scope.owner)
-    Spool.objects.create(id=job_id, sealed=vault.make_key(name).seal(payload, name=name), **scope.owner)
-    insert([job])
+    sealed = vault.make_key(name).seal(payload, name=name)
+    fetch(_ENQUEUE, {"id": job_id, "kind": kind, "size": job.size, "now": now, "sealed": sealed} | scope.owner)
     if rings:
         transaction.on_commit(lambda: bells.ring(scope.organization_id))
     return job
@@ -66,9 +83,12 @@ def work(agent_id: UUID, *, seconds: float = TURN_SECONDS) -> bool:
         deadline, locked_on = time.monotonic() + seconds, connection.connection
         # After a lost connection Django makes another, which does not hold the lock.
         while is_ours and connection.connection is locked_on and time.monotonic() < deadline:
-            if not (job := _start_next(agent_id)):
+            if not (started := _start_next(agent_id)):
                 break
-            _attempt(job)
+            if len(started) == 1:
+                _attempt(started[0])
+            else:
+                _attempt_together(started)
     return is_ours
 
 
@@ -109,17 +129,29 @@ def scope_of(job: Job) -> Scope:
     return Scope(job.organization_id, (job.agent_id,), Purpose.INGEST, job.end_user)
 
 
-def _start_next(agent_id: UUID) -> Job | None:
+def _start_next(agent_id: UUID) -> list[Job]:
+    """The next job, and those behind it that can share its transaction."""
+    due = list(Job.objects.raw(_DUE, [agent_id, timezone.now()]))
+    sizes = accumulate(job.size for job in due)
+    together = list(takewhile(lambda job: next(sizes) <= MOST_BYTES_TOGETHER and _can_join(job, due[0]), due))
     # The attempt is counted before it is made, so that a job which kills its worker also runs out of them.
-    started = Job.objects.raw(
-        """UPDATE hyperstruck_job
-        SET attempts = attempts + 1, state = CASE WHEN state IN ('finished', 'refused') THEN state ELSE 'running' END
-        WHERE id = (SELECT id FROM hyperstruck_job WHERE agent_id = %s AND due_at <= %s
-                    ORDER BY accepted_at LIMIT 1)
-        RETURNING *""",
-        [agent_id, timezone.now()],
-    )
-    return next(iter(started), None)
+    started = Job.objects.raw(_START, [[job.id for job in together or due[:1]]]) if due else ()
+    return sorted(started, key=lambda job: job.accepted_at)
+
+
+def _can_join(job: Job, first: Job) -> bool:
+    is_alike = (job.kind, job.end_user) == (first.kind, first.end_user)
+    return is_alike and job.kind in settings.JOB_KINDS_TOGETHER and job.state == Job.State.QUEUED and not job.attempts
+
+
+def _attempt_together(started: list[Job]) -> None:
+    """If it fails, each has had an attempt, and so is next tried alone: that finds whose fault it was."""
+    try:
+        _run(*started)
+    except (Exception, TooSlow):
+        Job.objects.filter(id__any=[job.id for job in started], state=Job.State.RUNNING).update(state=Job.State.QUEUED)
+    else:
+        _let_go(*started)
 
 
 def _attempt(job: Job) -> None:
@@ -139,31 +171,40 @@ def _attempt(job: Job) -> None:
             return _handle_failure(job, error)
     elif job.state == Job.State.REFUSED:  # an erasure cancelled it, and may have had to leave its row in the spool
         _refuse(job, job.reason)
-    # Only after the commit, and the job stays due until it is done: a crash here loses nothing.
-    vault.destroy_key(_key_name(job.id))
-    fetch("UPDATE hyperstruck_job SET due_at = NULL WHERE id = %s", [job.id])
-    return None
+    return _let_go(job)
 
 
-def _run(job: Job) -> None:
-    name = _key_name(job.id)
-    with scoped(scope_of(job)) as scope:
-        spooled = fetch("DELETE FROM hyperstruck_spool WHERE id = %s RETURNING sealed", [job.id])
-        payload = vault.fetch_key(name).open(spooled[0][0], name=name) if spooled else b""
-        import_string(settings.JOB_HANDLERS[job.kind])(scope=scope, job=job, payload=payload)
-        _end(job, Job.State.FINISHED)
+def _let_go(*ended: Job) -> None:
+    # Only after the commit, and a job stays due until it is done: a crash here loses nothing.
+    for job in ended:
+        vault.destroy_key(_key_name(job.id))
+    fetch("UPDATE hyperstruck_job SET due_at = NULL WHERE id = ANY(%s)", [[job.id for job in ended]])
+
+
+def _run(*started: Job) -> None:
+    names, first = {job.id: _key_name(job.id) for job in started}, started[0]
+    with scoped(scope_of(first)) as scope:
+        spooled = fetch("DELETE FROM hyperstruck_spool WHERE id = ANY(%s) RETURNING id, sealed", [list(names)])
+        keys = vault.fetch_keys([names[job_id] for job_id, _ in spooled])
+        opened = {job_id: keys[names[job_id]].open(sealed, name=names[job_id]) for job_id, sealed in spooled}
+        handler = import_string(settings.JOB_HANDLERS[first.kind])
+        if first.kind in settings.JOB_KINDS_TOGETHER:
+            handler(scope=scope, payloads={job: opened.get(job.id, b"") for job in started})
+        else:
+            handler(scope=scope, job=first, payload=opened.get(first.id, b""))
+        _end(started, Job.State.FINISHED)
 
 
 def _refuse(job: Job, reason: str) -> None:
     with scoped(scope_of(job)):
         Spool.objects.filter(id=job.id).delete()
-        _end(job, Job.State.REFUSED, reason)
+        _end([job], Job.State.REFUSED, reason)
 
 
-def _end(job: Job, state: Job.State, reason: str = "") -> None:
+def _end(ended: Sequence[Job], state: Job.State, reason: str = "") -> None:
     fetch(
-        "UPDATE hyperstruck_job SET state = %s, reason = %s, finished_at = %s WHERE id = %s",
-        [state.value, reason, timezone.now(), job.id],
+        "UPDATE hyperstruck_job SET state = %s, reason = %s, finished_at = %s WHERE id = ANY(%s)",
+        [state.value, reason, timezone.now(), [job.id for job in ended]],
     )
 
 

@@ -60,9 +60,15 @@ def insert(rows: Collection[models.Model], *, update: tuple[str, ...] = ()) -> s
     """
     if not rows:
         return set()
-    sql, columns = _insert_statement(type(next(iter(rows))), update)
-    records = [{column: row.__dict__[column] for column in columns} for row in rows]
-    return {row_id for (row_id,) in fetch(sql, [as_json(records)])}
+    changes = ", ".join(f'"{column}" = excluded."{column}"' for column in update)
+    ending = f"ON CONFLICT (id) DO {f'UPDATE SET {changes}' if update else 'NOTHING'} RETURNING id"
+    return {row_id for (row_id,) in _write(rows, ending)}
+
+
+def append(rows: Collection[models.Model]) -> None:
+    """For rows whose ids cannot be taken, which spares the database a look for each."""
+    if rows:
+        _write(rows, "")
 
 
 def delete(model: type[models.Model], **column: Collection[UUID]) -> int:
@@ -75,13 +81,14 @@ def delete(model: type[models.Model], **column: Collection[UUID]) -> int:
         return int(cursor.rowcount)
 
 
+def _write(rows: Collection[models.Model], ending: str) -> list[tuple[Any, ...]]:
+    model = type(next(iter(rows)))
+    table, columns = model._meta.db_table, _columns_of(model)
+    records = [{column: row.__dict__[column] for column in columns} for row in rows]
+    sql = f"INSERT INTO {table} SELECT * FROM json_populate_recordset(NULL::{table}, %s::json) {ending}"
+    return fetch(sql, [as_json(records)])
+
+
 @cache
-def _insert_statement(model: type[models.Model], update: tuple[str, ...]) -> tuple[str, list[str]]:
-    table = model._meta.db_table
-    columns = [field.attname for field in model._meta.concrete_fields]
-    changes = ", ".join(f'"{column}" = excluded."{column}"' for column in update)
-    sql = (
-        f"INSERT INTO {table} SELECT * FROM json_populate_recordset(NULL::{table}, %s::json) "
-        f"ON CONFLICT (id) DO {f'UPDATE SET {changes}' if update else 'NOTHING'} RETURNING id"
-    )
-    return sql, columns
+def _columns_of(model: type[models.Model]) -> list[str]:
+    return [field.attname for field in model._meta.concrete_fields]

@@ -1,10 +1,8 @@
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage, storages
@@ -17,15 +15,12 @@ _BUCKET = re.compile(r"s3://(?P<bucket>[a-z0-9][a-z0-9.-]{1,61}[a-z0-9])(?P<pref
 _URL = re.compile(r"\s*[A-Za-z][A-Za-z0-9+.-]+:")
 
 
-Each = TypeVar("Each")
-Result = TypeVar("Result")
-
-
 class Store(Protocol):
     """What a folder and a bucket both do. A fault is an OSError, and only a missing file a FileNotFoundError."""
 
     def open(self, name: str) -> "File[Any]": ...
     def delete(self, name: str) -> None: ...
+    def save_all(self, contents: Mapping[str, bytes]) -> set[str]: ...
     def replace(self, name: str, content: bytes) -> None: ...
     def names(self, folder: str = "") -> Iterator[str]: ...
     def written_at(self, name: str) -> float: ...
@@ -41,14 +36,6 @@ def read_if_there(store: Store, name: str) -> bytes | None:
         return read(store, name)
     except FileNotFoundError:
         return None
-
-
-def in_parallel(call: Callable[[Each], Result], items: Iterable[Each]) -> Iterator[Result]:
-    """For calls that wait for a disk or a bucket. Only a few results are in memory at once."""
-    rest = iter(items)
-    with ThreadPoolExecutor(8) as pool:
-        while batch := list(islice(rest, 32)):
-            yield from pool.map(call, batch)
 
 
 def open_store(place: str | Path) -> Store:
@@ -85,8 +72,13 @@ class DurableFolder(FileSystemStorage):
         return name
 
     def _save(self, name: str, content: "File[Any]") -> str:
-        write_once(Path(self.path(name)), content.read())
+        self.save_all({name: content.read()})
         return name
+
+    def save_all(self, contents: Mapping[str, bytes]) -> set[str]:
+        """Returns the names that were not taken."""
+        names = {Path(self.path(name)): name for name in contents}
+        return {names[path] for path in write_once({path: contents[name] for path, name in names.items()})}
 
     def replace(self, name: str, content: bytes) -> None:
         files.replace(Path(self.path(name)), content)

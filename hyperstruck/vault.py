@@ -3,18 +3,19 @@
 import hashlib
 import hmac
 import os
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from uuid import UUID
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from django.conf import settings
-from django.core.files.base import ContentFile
 from django.core.files.storage import storages
 
 from hyperstruck.errors import CannotStart
 from hyperstruck.home import secret_file
-from hyperstruck.key_store import Label, require_label
+from hyperstruck.key_store import Label, key_store, require_label
+from hyperstruck.storage import read
 
 _FORMAT = b"\x01"
 _NONCE_BYTES = 12
@@ -53,19 +54,30 @@ def key_name(kind: str, owner_id: UUID) -> str:
 
 
 def make_key(name: str) -> Key:
-    """Returns the stored key, which is an earlier one if a rolled-back attempt left it there."""
-    # Under the wrong master key, or where the store should be mounted, it would be lost once that is put right.
-    require_master_key(require_label())
-    wrapped = master_key().seal(os.urandom(32), name=name)
-    storages["keys"].save(name, ContentFile(wrapped))
-    return fetch_key(name)
+    return make_keys([name])[name]
+
+
+def make_keys(names: Collection[str]) -> dict[str, Key]:
+    """Returns the stored keys, which are earlier ones where a rolled-back attempt left them there."""
+    if not names:
+        return {}
+    # Under the wrong master key, or where the store should be mounted, they would be lost once that is put right.
+    master, keys = require_master_key(require_label()), {name: Key(os.urandom(32)) for name in names}
+    made = key_store().save_all({name: master.seal(key.material, name=name) for name, key in keys.items()})
+    return keys | fetch_keys(keys.keys() - made)
 
 
 def fetch_key(name: str) -> Key:
-    """FileNotFoundError and InvalidTag are about this key alone: the store is there, and the master key is right."""
+    return fetch_keys([name])[name]
+
+
+def fetch_keys(names: Collection[str]) -> dict[str, Key]:
+    """FileNotFoundError and InvalidTag are about one key alone: the store is there, and the master key is right."""
+    if not names:
+        return {}
     try:
-        with storages["keys"].open(name) as wrapped:
-            return Key(master_key().open(wrapped.read(), name=name))
+        master = master_key()
+        return {name: Key(master.open(read(key_store(), name), name=name)) for name in names}
     except (FileNotFoundError, InvalidTag):
         require_master_key(require_label())
         raise
@@ -75,20 +87,21 @@ def destroy_key(name: str) -> None:
     storages["keys"].delete(name)
 
 
-def require_master_key(label: Label) -> None:
+def require_master_key(label: Label) -> Key:
     if label.next_master_key:
         raise CannotStart("A change of master key was cut short. Run `hyperstruck rotatekey` again to finish it.")
-    require_wrapped_by_master_key(label)
+    return require_wrapped_by_master_key(label)
 
 
-def require_wrapped_by_master_key(label: Label) -> None:
-    if (fingerprint := master_key().fingerprint) != label.master_keys[-1]:
+def require_wrapped_by_master_key(label: Label) -> Key:
+    if (fingerprint := (master := master_key()).fingerprint) != label.master_keys[-1]:
         cause = "has been replaced by `hyperstruck rotatekey`" if fingerprint in label.master_keys else "is wrong"
         source = "HYPERSTRUCK_MASTER_KEY" if settings.MASTER_KEY else secret_file("master_key")
         raise CannotStart(
             f"The master key in {source} {cause}: another master key wraps the stored keys, "
             f"with the fingerprint {label.master_keys[-1][:8]}. Nothing has been lost or withdrawn."
         )
+    return master
 
 
 def master_key() -> Key:

@@ -20,7 +20,8 @@ from hyperstruck.scope import Scope
 
 CANCELLED = "It was cancelled by an erasure."
 _STATE = """
-SELECT (SELECT state FROM hyperstruck_job WHERE id = %(job)s), count(*) > 0, bool_or(completed_at IS NULL)
+SELECT (SELECT count(*) FROM hyperstruck_job WHERE id = ANY(%(jobs)s) AND state <> 'refused'), count(*) > 0,
+    bool_or(completed_at IS NULL)
 FROM (
     (SELECT completed_at FROM hyperstruck_erasure WHERE organization_id = %(organization)s AND completed_at IS NULL
      LIMIT 1)
@@ -65,19 +66,20 @@ def standing_among(marks: Collection[UUID]) -> dict[UUID, datetime]:
 class Gate:
     """A job passes it before its first write. No erasure of its agent's then begins until the job has ended."""
 
-    def __init__(self, scope: Scope, job: Job) -> None:
+    def __init__(self, scope: Scope, *jobs: Job) -> None:
         fetch("SELECT pg_advisory_xact_lock_shared(hashtextextended(%s, 0))", [lock_name(scope.agent_id)])
-        ((state, self._has_any, is_unfinished),) = fetch(_STATE, {"job": job.id, "organization": scope.organization_id})
-        if state in (None, Job.State.REFUSED):
+        asked = {"jobs": [job.id for job in jobs], "organization": scope.organization_id}
+        ((wanted, self._has_any, is_unfinished),) = fetch(_STATE, asked)
+        if wanted < len(jobs):
             raise Refusal(CANCELLED)
         if is_unfinished:
             raise Outage("It waits for an erasure to finish.")
-        self._scope, self._job = scope, job
+        self._scope, self._arrived_at = scope, jobs[0].accepted_at
 
     def require_source(self, source: str) -> None:
         """Who wrote an upload is known only once it has been read, so its job could not be cancelled earlier."""
         marks = [source_mark(self._scope.agent_id, source)] if self._has_any else []
-        if any(self._job.accepted_at <= at for at in standing_among(marks).values()):
+        if any(self._arrived_at <= at for at in standing_among(marks).values()):
             raise Refusal("Its source was withdrawn while it waited.")
 
     def let_through(self, observations: Iterable[Observation], *, is_upload: bool = False) -> Sequence[Observation]:

@@ -7,7 +7,7 @@ from uuid import UUID, uuid4
 from django.db import transaction
 from django.utils import timezone
 
-from claims.harvest import harvest_run
+from claims.harvest import harvest_runs
 from claims.importing.records import Recorded
 from claims.models import Run
 from claims.runs import accept_run, payload_of, run_id_of
@@ -61,7 +61,7 @@ def rehearse_run(agent: Agent, run: Recorded) -> tuple[str, str]:
             if not insert([Run(id=run_id_of(agent.id, run.run_id), label="", reported_at=now, **scope.owner)]):
                 return _KNOWN, ""
             insert([job := Job(id=uuid4(), kind="harvest", accepted_at=now, **scope.owner)])
-            harvest_run(scope=scope, job=job, payload=payload_of(_ACTOR, run.body))
+            harvest_runs(scope=scope, payloads={job: payload_of(_ACTOR, run.body)})
     except (Outage, Refusal) as cause:
         return "failed", str(cause)
     return _new(run), ""

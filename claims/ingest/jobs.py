@@ -18,6 +18,7 @@ from claims.ingest.readers import Prepared, prepare
 from claims.ingest.recorder import Recorder
 from claims.ingest.scanned import ScannedUpload, scan_upload
 from claims.models import Run
+from claims.observations import Delivery
 from claims.reading.candidates import Candidate, Reading
 from claims.reading.masks import masked
 from claims.rules.evidence import Moment
@@ -61,12 +62,12 @@ def read_upload(*, scope: Scope, job: Job, payload: bytes) -> None:
 
     gate = Gate(scope, job)
     gate.require_source(notes.origin.source)
-    observer = Observer(edition, notes, Moment(notes.said_at, job.accepted_at, 0))
+    observer = Observer(edition, notes, Moment(notes.said_at, job.accepted_at, 0), Delivery(job.id, upload.actor[0]))
     earlier = Earlier(observer, wanted | given, says_anew=bool(before and before.is_late))
     begin_indexing(job.id)
     store_edition(scope, edition)
-    run = Run.objects.create(id=job.id, job=job, label=upload.doc_id, dropped=scanned.dropped, **scope.owner)
-    recorder = Recorder(scope, run.id, upload.actor[0], observer, earlier)
+    Run.objects.create(id=job.id, job=job, label=upload.doc_id, dropped=scanned.dropped, **scope.owner)
+    recorder = Recorder(scope, observer, earlier)
     said = recorder.record(reading.candidates + _obligations(scanned, prepared), gate)
     if not (unread := scanned.unread + [_CUT] * reading.is_cut):
         left_out = earlier.left_out({claim.id for claim in said})
@@ -101,11 +102,11 @@ def read_again(*, scope: Scope, job: Job, payload: bytes) -> None:
     reading = _read(prepared, wanted, asked.replies, lambda: asked.model_dump_json().encode())
 
     gate = Gate(scope, job)
-    observer = Observer(edition, notes, Moment(notes.said_at, job.accepted_at, 0))
+    observer = Observer(edition, notes, Moment(notes.said_at, job.accepted_at, 0), Delivery(job.id, UUID(int=0)))
     earlier = Earlier(observer, wanted)
     store_edition(scope, edition)
-    run = Run.objects.create(id=job.id, job=job, label=document.doc_id, dropped=Counter(), **scope.owner)
-    recorder = Recorder(scope, run.id, UUID(int=0), observer, earlier)
+    Run.objects.create(id=job.id, job=job, label=document.doc_id, dropped=Counter(), **scope.owner)
+    recorder = Recorder(scope, observer, earlier)
     said = recorder.record(reading.candidates, gate)
     if not reading.is_cut:
         recorder.retire(undecided(earlier.misread(earlier.left_out({claim.id for claim in said}))), was_misread=True)

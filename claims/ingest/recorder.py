@@ -31,10 +31,10 @@ WHERE claim_id = ANY(%s) AND source = %s AND document_id <> %s AND {NOT_RETIRED}
 
 
 class Recorder:
-    def __init__(self, scope: Scope, run_id: UUID, actor_id: UUID, observer: Observer, earlier: Earlier) -> None:
+    def __init__(self, scope: Scope, observer: Observer, earlier: Earlier) -> None:
         lock_agent(scope.agent_id)
         self.scope, self.observer, self._earlier, self._now = scope, observer, earlier, timezone.now()
-        self._run_id, self._ledger = run_id, partial(Ledger, scope, self._now, run_id, actor_id)
+        self._run_id, self._ledger = observer.delivery.run_id, partial(Ledger, scope, self._now)
         self._said: list[Claim] = []
         self._retired = 0
 

@@ -13,7 +13,8 @@ from claims.recovery.sample import Sample
 from documents import blobs
 from hyperstruck import vault
 from hyperstruck.key_store import ERASURES, LABEL, key_store
-from hyperstruck.storage import in_parallel, read_if_there
+from hyperstruck.parallel import in_parallel
+from hyperstruck.storage import read_if_there
 
 _FILES = """
 SELECT document_id, texts, COALESCE(versions, '[]') FROM (

@@ -20,7 +20,8 @@ from hyperstruck.launcher.admin import administering, require_every_row
 from hyperstruck.launcher.database import act_as_owner, bring_up_to_date, first_master_keys, require_known
 from hyperstruck.launcher.processes import say
 from hyperstruck.launcher.services import everything_paused
-from hyperstruck.storage import Store, in_parallel
+from hyperstruck.parallel import in_parallel
+from hyperstruck.storage import Store
 
 _LOST = "It was still waiting when the backup was taken, and its input has gone. Send it again."
 # With their rows left, a second sending would pass for a duplicate.

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -89,6 +89,10 @@ class Mention:
     @classmethod
     def of(cls, stored: dict[str, Any]) -> "Mention":
         return replace(cls(**stored), aliases=tuple(stored["aliases"]))
+
+    @cached_property
+    def stored(self) -> dict[str, Any]:
+        return asdict(self)
 
     @cached_property
     def is_bare(self) -> bool:

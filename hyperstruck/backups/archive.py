@@ -21,7 +21,8 @@ from hyperstruck.errors import Refusal
 from hyperstruck.home import home
 from hyperstruck.key_store import require_label
 from hyperstruck.launcher.locks import locked
-from hyperstruck.storage import Store, in_parallel, read_if_there
+from hyperstruck.parallel import in_parallel
+from hyperstruck.storage import Store, read_if_there
 
 MANIFEST, DATABASE, BLOBS = "manifest.json", "database.dump", "blobs.tar"
 _UNFINISHED = ".unfinished"
@@ -79,7 +80,7 @@ def new_backup(parent: Path) -> Iterator[Backup]:
             for path in list(draft.iterdir()):
                 manifest.sha256[path.name] = _sha256_of(path)
                 files.sync(path)
-            files.write_once(draft / MANIFEST, manifest.model_dump_json(indent=2).encode())
+            files.write_once({draft / MANIFEST: manifest.model_dump_json(indent=2).encode()})
             backup.folder = _unused(parent / f"{manifest.taken_at:%Y-%m-%dT%H%M%SZ}")
             files.rename(draft, backup.folder)
         finally:

@@ -10,7 +10,8 @@ from django.utils import timezone
 from hyperstruck import vault
 from hyperstruck.errors import Refusal
 from hyperstruck.key_store import ERASURES, LABEL, Label, key_store, read_label, require_label, write_label
-from hyperstruck.storage import Store, in_parallel, read, read_if_there
+from hyperstruck.parallel import in_parallel
+from hyperstruck.storage import Store, read, read_if_there
 
 _NEVER_DESTROYED = "accounts/"
 

@@ -10,7 +10,8 @@ from hyperstruck import files, vault
 from hyperstruck.errors import Refusal
 from hyperstruck.home import secret, secret_file
 from hyperstruck.key_store import ERASURES, LABEL, Label, key_store, require_label, write_label
-from hyperstruck.storage import in_parallel, read
+from hyperstruck.parallel import in_parallel
+from hyperstruck.storage import read
 
 NEW = "new_master_key"
 _GIVEN = "HYPERSTRUCK_NEW_MASTER_KEY"

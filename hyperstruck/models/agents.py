@@ -1,7 +1,11 @@
+from collections.abc import Callable
+from functools import cache
+from typing import Any
 from uuid import uuid4
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
+from django.db.models.base import ModelState
 from django.utils import timezone
 from django_rls.models import RLSModelMeta
 
@@ -18,6 +22,20 @@ class TenantRow(models.Model, metaclass=RLSModelMeta):  # type: ignore[metaclass
 
     class Meta:
         abstract = True
+
+    def __init__(self, *args: Any, **values: Any) -> None:
+        """Django's own takes 20 µs for a row, and a claim is five rows. Anything but plain columns is left to it."""
+        defaults = _defaults_of(type(self))
+        if args or not values.keys() <= defaults.keys():
+            super().__init__(*args, **values)
+        else:
+            self.__dict__.update(values, _state=ModelState())
+            self.__dict__.update({column: defaults[column]() for column in defaults.keys() - values.keys()})
+
+
+@cache
+def _defaults_of(model: type[models.Model]) -> dict[str, Callable[[], Any]]:
+    return {field.attname: field.get_default for field in model._meta.concrete_fields}
 
 
 class Space(TenantRow):

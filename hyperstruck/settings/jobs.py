@@ -24,9 +24,11 @@ CELERY_BEAT_SCHEDULE = {
 JOB_KINDS_LIMITED = ("harvest", "upload")
 # No status reports these, so they are removed a while after they finish.
 JOB_KINDS_UNREPORTED = ("supersession", "likeness", "decline")
+# Their handlers take several jobs at once.
+JOB_KINDS_TOGETHER = ("harvest",)
 # What does each kind of job. Named here because the base may not import the apps.
 JOB_HANDLERS = {
-    "harvest": "claims.harvest.harvest_run",
+    "harvest": "claims.harvest.harvest_runs",
     "decline": "claims.harvest.close_declined_run",
     "supersession": "claims.upkeep.settle_due_lines",
     "likeness": "claims.look_alikes.compare_new_entities",
