@@ -7,12 +7,13 @@ from typing import Any
 from uuid import UUID
 
 from claims.models import Attribute, Claim, Line
+from claims.rules.answers import shape_of
 from claims.rules.evidence import bearing_of
 from claims.rules.settlement import PURPOSES, Place, Settlement, settle
 from claims.rules.states import PROTECTING, ConflictKind, LineState, Mode, Standing
 from claims.rules.times import spoken_date
 from claims.rules.values import written
-from claims.rules.words import search_words
+from claims.rules.words import attribute_words, search_words
 from claims.statements import Json, attribute_of, is_masked, notice_of, shown_value, statement_of, with_sources
 from hyperstruck.ids import digest
 from hyperstruck.purposes import Purpose
@@ -88,6 +89,8 @@ def _columns(claims: Sequence[Claim], attribute: Attribute, settled: Settlement,
     is_protected = attribute.guard in PROTECTING
     facts = attribute_of(attribute) | ({"kind": "obligation"} if owed else {})
     due = [claim.due_at for claim in readable if claim.due_at and claim.backings[0].last.mode == Mode.OWED]
+    values = [shown_value(claim, is_protected) for claim in searchable]
+    qualifying = search_words(" ".join(qualifiers.values())) if searchable and qualifiers else []
     marks = {"qualifiers": qualifiers} | ({"is_unfiled": True} if attribute.is_unfiled else {})
     return {
         "entity_id": claims[0].entity_id,
@@ -102,12 +105,11 @@ def _columns(claims: Sequence[Claim], attribute: Attribute, settled: Settlement,
         "settle_at": settled.settle_at,
         "due_at": min(due, default=None),
         "item": _item(shown, facts, settled, purpose) | marks if is_listed else None,
-        "words": search_words(" ".join([attribute.name, *(qualifiers.values() if searchable else ())]))
-        if is_listed
-        else [],
-        "value_words": search_words(" ".join(written(shown_value(c, is_protected)) for c in searchable))[
+        "words": list(dict.fromkeys([*attribute_words(attribute.name), *qualifying])) if is_listed else [],
+        "value_words": list(dict.fromkeys(qualifying + search_words(" ".join(map(written, values)))))[
             :_MOST_VALUE_WORDS
         ],
+        "shape": shape_of(values[0]).value if values else "",
         "related": list(
             dict.fromkeys(
                 claim.related_id for claim in readable if claim.related_id and not is_masked(claim, is_protected)

@@ -133,8 +133,9 @@ def search_claims(request: HttpRequest, agent_id: UUID, body: Question) -> HttpR
     lists all that match, unranked.
     """
     with reading(request, agent_id, body.user_id, body.as_agent) as call:
-        lines, found = body.lines(call, since=body.since), None
+        found = None
         if body.state or body.kind or body.owner or body.due_before:
+            lines = body.lines(call, since=body.since)
             items, cursor = _page(call, body, lines, lists.BY_KEY)
             shape, more = "set", lines.count() - len(items)
         else:
@@ -142,7 +143,7 @@ def search_claims(request: HttpRequest, agent_id: UUID, body: Question) -> HttpR
             found = search(
                 scope=call.scope,
                 question=body.question,
-                entity_id=body.entity,
+                entity_id=body.entity and lists.access_entity_by_id(body.entity).id,
                 since=body.since,
                 limit=body.limit,
                 offset=offset,

@@ -1,7 +1,7 @@
 from claims.models.decisions import Decision, Duplicate, Proposal
 from claims.models.entities import Attribute, Entity, Resemblance, Term
 from claims.models.evidence import Claim, Retirement, Support
-from claims.models.lines import Line
+from claims.models.lines import Line, ValueWord
 from claims.models.notices import Delivery, Mailbox, Notice, Webhook
 from claims.models.runs import Offer, Run
 from claims.models.tallies import Activity, Source
@@ -27,5 +27,6 @@ __all__ = [
     "Support",
     "Term",
     "ToolProfile",
+    "ValueWord",
     "Webhook",
 ]

@@ -1,5 +1,7 @@
 """The words by which a question and a line are compared."""
 
+from functools import lru_cache
+
 from claims.rules.names import Token, tokens_of
 from documents.wording import vocabulary
 
@@ -11,6 +13,11 @@ COMMON = vocabulary(
 
 def search_words(text: str) -> list[str]:
     return search_words_among(tokens_of(text))
+
+
+@lru_cache(maxsize=4096)
+def attribute_words(name: str) -> tuple[str, ...]:
+    return tuple(search_words(name))
 
 
 def search_words_among(tokens: list[Token]) -> list[str]:

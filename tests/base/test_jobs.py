@@ -106,7 +106,7 @@ def test_a_run_is_accepted_and_recall_answers_without_redis_and_the_sweep_rings_
 
 
 def test_a_worker_that_lost_its_connection_and_so_its_lock_takes_no_other_job(agent, job, monkeypatch):
-    agent.report(crm({"city": "Perth"}), run_id="s")
+    agent.report(crm({"city": "Perth"}), run_id="s", user_id="another")
     with monkeypatch.context() as patch:
         patch.setattr("claims.harvest.observe", lambda *_, **__: fetch("SELECT pg_terminate_backend(pg_backend_pid())"))
         jobs.work(agent.id)

@@ -57,7 +57,7 @@ def machine_for(org, admin):
         def guarded(self):
             """What each protected line, and each route, lets into a call."""
             with self.key.scope("steer"):
-                lines = Line.objects.filter(item__attribute__protected=True)
+                lines = [line for line in Line.objects.all() if line.item and line.item["attribute"]["protected"]]
                 steering = {line.line: Claim.objects.filter(id__any=line.steering) for line in lines}
                 return {line: {(c.value_key, bool(c.route)) for c in claims} for line, claims in steering.items()}
 

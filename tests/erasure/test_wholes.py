@@ -22,7 +22,7 @@ COVERED = {
     "claims/erasure/names.py": "Entity Term Resemblance Duplicate Proposal Attribute",
     "claims/erasure/traces.py": "Run Offer Spool",
     "documents/withdrawal.py": "Document Version Text Unit Passage Submission",
-    "the triggers that count claims": "Source",
+    "triggers on claims and lines": "Source ValueWord",
     "none, since it holds only ids and the webhooks' addresses": "Notice Mailbox Webhook Delivery",
     "none, since it holds nothing that a source said": "Space Agent Activity AuditEvent Erasure Tombstone ToolProfile",
 }
