@@ -10,7 +10,7 @@ from uuid import UUID
 from bench import workload
 from claims.episodes import Report
 from claims.ingest.scanned import scan_upload
-from claims.observations import MOST_CLAIMS_IN_A_RUN, Delivery, masker_for, observe, read_run
+from claims.observations import MOST_CLAIMS_IN_A_RUN, Arrival, masker_for, observe, read_run
 from claims.reading import layout, prose
 from claims.reading.masks import masked
 from claims.scanned import scan_episode
@@ -32,7 +32,7 @@ def read(kind: str, content: bytes, parser: Any = None) -> None:
         observe(
             read_run(run),
             scope=Scope(_NOBODY, (_NOBODY,), Purpose.INGEST),
-            delivery=Delivery(_NOBODY, _NOBODY),
+            arrival=Arrival(_NOBODY, _NOBODY),
             known_routes=(),
         )
         return

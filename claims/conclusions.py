@@ -6,7 +6,7 @@ from functools import partial
 
 import orjson
 
-from claims.observations import Delivery, Observation, Observed, Spot, masker_for
+from claims.observations import Arrival, Observation, Observed, Spot, masker_for
 from claims.precedents import route_numbers_ending
 from claims.reading import prose
 from claims.reading.frames import Frame
@@ -24,7 +24,7 @@ from hyperstruck.ids import digest
 from hyperstruck.scope import Scope
 
 
-def conclusions_of(run: ScannedRun, *, scope: Scope, delivery: Delivery) -> Observed:
+def conclusions_of(run: ScannedRun, *, scope: Scope, arrival: Arrival) -> Observed:
     """Only the sentences that give a claim are stored. Without the parser's model, none is read."""
     observed, text = Observed(run.label), text_of([Paragraph(run.final_output.splitlines())])
     masker = masker_for([text], (), partial(route_numbers_ending, scope.agent_id))
@@ -48,13 +48,13 @@ def conclusions_of(run: ScannedRun, *, scope: Scope, delivery: Delivery) -> Obse
         units=units,
         masked_spans=[[] for _ in units],
     )
-    origin, moment = Origin("agent", "the agent", "api", draft.title, "", delivery.actor_label), _moment(run)
+    origin, moment = Origin("agent", "the agent", "api", draft.title, "", arrival.actor_label), _moment(run)
     for each in answers:
         citation = draft.cite(indexes.index(each.unit))
         seen = Sighting(moment, origin, draft.document_id, citation, Listing.PART, is_echo=True, is_sentence=True)
         own = replace(masked(each, masker), value=Value(each.value.shown, f"inferred {each.value.key}"), related=None)
         spot = Spot(citation, each.span or (0, 0))
-        observed.observations.append(Observation(delivery, own, seen, False, True, own.subject, spot, is_inferred=True))
+        observed.observations.append(Observation(arrival, own, seen, False, True, own.subject, spot, is_inferred=True))
     observed.drafts.append(draft)
     return observed
 

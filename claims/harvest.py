@@ -14,7 +14,7 @@ from claims.episodes import Episode, Report
 from claims.erasure.tombstones import Gate
 from claims.ledger import Ledger, SourceNow, count_in_use
 from claims.models import Claim
-from claims.observations import Delivery, Observed, ReadRun, observe, read_run
+from claims.observations import Arrival, Observed, ReadRun, observe, read_run
 from claims.precedents import route_numbers_ending
 from claims.reading.profiles import Profile
 from claims.recall.naming import entities_named
@@ -39,7 +39,7 @@ RETURNING run.id, run.used_claims_well
 class _Run:
     job: Job
     episode: Episode
-    delivery: Delivery
+    arrival: Arrival
     read: ReadRun
     observed: Observed = field(init=False)
     claims: Sequence[Claim] = ()
@@ -53,7 +53,7 @@ def harvest_runs(*, scope: Scope, payloads: Mapping[Job, bytes]) -> None:
         endings = {ending for run in stretch for ending in run.read.possible_endings}
         known_routes = route_numbers_ending(scope.agent_id, endings) if endings else []
         for run in stretch:
-            run.observed = observe(run.read, scope=scope, delivery=run.delivery, known_routes=known_routes)
+            run.observed = observe(run.read, scope=scope, arrival=run.arrival, known_routes=known_routes)
             run.observed.observations = list(gate.let_through(run.observed.observations))
         if any(run.observed.observations for run in stretch):
             lock_agent(scope.agent_id)
@@ -62,7 +62,7 @@ def harvest_runs(*, scope: Scope, payloads: Mapping[Job, bytes]) -> None:
                 scope, [run.observed for run in group], partial(source_now, profiles) if profiles else None
             )
             for run in group:
-                run.claims = claims.get(run.delivery.run_id, ())
+                run.claims = claims.get(run.arrival.run_id, ())
             _close(scope, gate, group)
 
 
@@ -76,8 +76,8 @@ def _read(scope: Scope, job: Job, payload: bytes, profiles: Mapping[str, Profile
     header, _, body = payload.partition(b"\n")
     actor_id, actor_label = orjson.loads(header)
     episode = Report.model_validate(jsontext.from_bytes(body)).episode
-    delivery = Delivery(run_id_of(scope.agent_id, episode.run_id), UUID(actor_id), actor_label)
-    return _Run(job, episode, delivery, read_run(scan_episode(episode, arrived_at=job.accepted_at, profiles=profiles)))
+    arrival = Arrival(run_id_of(scope.agent_id, episode.run_id), UUID(actor_id), actor_label)
+    return _Run(job, episode, arrival, read_run(scan_episode(episode, arrived_at=job.accepted_at, profiles=profiles)))
 
 
 def _record(scope: Scope, runs: Sequence[Observed], source_now: SourceNow | None = None) -> Mapping[UUID, list[Claim]]:
@@ -94,7 +94,7 @@ def _record(scope: Scope, runs: Sequence[Observed], source_now: SourceNow | None
 def _close(scope: Scope, gate: Gate, runs: Sequence[_Run]) -> None:
     counts = [
         {
-            "id": run.delivery.run_id,
+            "id": run.arrival.run_id,
             "label": run.observed.run_label,
             "claim_count": count_in_use(run.claims),
             "dropped": run.read.run.dropped,
@@ -104,7 +104,7 @@ def _close(scope: Scope, gate: Gate, runs: Sequence[_Run]) -> None:
     used_claims_well, now = dict(fetch(_COUNT, [as_json(counts)])), timezone.now()
     offers, has_released = offered_to(used_claims_well), released_claims(scope).exists()
     for run in runs:
-        episode, run_id, arrived_at = run.episode, run.delivery.run_id, run.job.accepted_at
+        episode, run_id, arrived_at = run.episode, run.arrival.run_id, run.job.accepted_at
         _conclude(scope, gate, run)
         if offers[run_id].claims and episode.outcome.is_success and used_claims_well.get(run_id) is not False:
             work = [[step.args for step in episode.steps or ()], episode.outcome.final_output]
@@ -117,7 +117,7 @@ def _close(scope: Scope, gate: Gate, runs: Sequence[_Run]) -> None:
 def _conclude(scope: Scope, gate: Gate, run: _Run) -> None:
     scanned = run.read.run
     if scanned.final_output and entities_named(scope, scanned.final_output):
-        concluded = conclusions_of(scanned, scope=scope, delivery=run.delivery)
+        concluded = conclusions_of(scanned, scope=scope, arrival=run.arrival)
         concluded.observations = list(gate.let_through(concluded.observations))
         lock_agent(scope.agent_id)
         _record(scope, [concluded])

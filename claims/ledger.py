@@ -158,7 +158,7 @@ class Ledger:
         if claim.standing == Standing.IN_USE and not seen.bearing and timeline.is_a_turn(claim, seen):
             self._turned[claim.line] = claim
         self._hear(claim, seen, observed.spot, entry)
-        self._by_run[observed.delivery.run_id][claim.id] = claim
+        self._by_run[observed.arrival.run_id][claim.id] = claim
         claim.is_quiet &= observed.is_quiet
         claim.is_personal |= read.is_personal
 
@@ -193,7 +193,7 @@ class Ledger:
         timeline = self._book.timeline(claim.line, claim.attribute)
         if not timeline.in_order(claim, seen):
             self._book.replay_from(claim.line, seen.moment)
-        is_new = self._supports.add(entry.seen.delivery, claim, seen, spot, entry.as_said, is_carried=is_carried)
+        is_new = self._supports.add(entry.seen.arrival, claim, seen, spot, entry.as_said, is_carried=is_carried)
         timeline.hear(claim, seen, is_new_passage=is_new)
         self._book.touch(claim)
 

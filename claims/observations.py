@@ -34,7 +34,7 @@ class Spot(NamedTuple):
     words_id: UUID | None = None
 
 
-class Delivery(NamedTuple):
+class Arrival(NamedTuple):
     """The run that brought a word, and the key or the person that sent it."""
 
     run_id: UUID
@@ -44,7 +44,7 @@ class Delivery(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Observation:
-    delivery: Delivery
+    arrival: Arrival
     candidate: Candidate
     sighting: Sighting
     is_reachable: bool
@@ -87,7 +87,7 @@ def read_run(run: ScannedRun) -> ReadRun:
     return ReadRun(run, readings)
 
 
-def observe(read: ReadRun, *, scope: Scope, delivery: Delivery, known_routes: Iterable[str]) -> Observed:
+def observe(read: ReadRun, *, scope: Scope, arrival: Arrival, known_routes: Iterable[str]) -> Observed:
     run, readings, masker = read.run, read.readings, Masker([*read.route_numbers, *known_routes])
     observed, trail = Observed(masker.mask(run.label)), Trail()
     for step, reading in zip(run.steps, readings, strict=True):
@@ -102,9 +102,9 @@ def observe(read: ReadRun, *, scope: Scope, delivery: Delivery, known_routes: It
         if not call.is_thinking:
             trail.call(call.args, may_write=not call.is_read_only or not (call.is_known_to_read or is_open))
         if reading.candidates:
-            origin = _origin(step, is_open, masker, delivery.actor_label)
+            origin = _origin(step, is_open, masker, arrival.actor_label)
             observed.drafts.append(draft := _draft(step, reading, origin, masker, scope))
-            observed.observations += _judged(run, delivery, step, reading, draft, origin, trail, masker, is_open)
+            observed.observations += _judged(run, arrival, step, reading, draft, origin, trail, masker, is_open)
         if is_open:
             trail.take_in(step.result)
         elif step.went_well and not call.is_thinking:  # an ordinary tool's error message is its own word
@@ -120,7 +120,7 @@ def masker_for(units: Iterable[str], numbers: Iterable[str], known_routes: Calla
 
 def _judged(
     run: ScannedRun,
-    delivery: Delivery,
+    arrival: Arrival,
     step: ScannedStep,
     reading: Reading,
     draft: Draft,
@@ -145,7 +145,7 @@ def _judged(
         moment, citation = Moment(said_at, run.arrived_at, step.number), draft.cite(read.unit)
         found.append(
             Observation(
-                delivery,
+                arrival,
                 candidate,
                 Sighting(moment, origin, draft.document_id, citation, read.listing, echo > Echo.NONE),
                 is_reachable=is_open or read.is_free_text or echo > Echo.OWN,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from claims.models import Claim, Support
-from claims.observations import Delivery, Spot
+from claims.observations import Arrival, Spot
 from claims.rules.evidence import Sighting
 from claims.rules.replay import Word
 from documents.edges import add_edges
@@ -37,7 +37,7 @@ class Supports:
             self._cited = {(c, d) for c, d in fetch(_ALREADY_CITED, [claims, documents, self._scope.agent_id])}
 
     def add(
-        self, delivery: Delivery, claim: Claim, seen: Sighting, spot: Spot, as_said: AsSaid, *, is_carried: bool = False
+        self, arrival: Arrival, claim: Claim, seen: Sighting, spot: Spot, as_said: AsSaid, *, is_carried: bool = False
     ) -> bool:
         """Returns whether one more passage says it. No later version of a document adds to the count."""
         passage = claim.id, spot.words_id or seen.document_id
@@ -56,11 +56,11 @@ class Supports:
                 words_id=spot.words_id,
                 start=spot.span[0],
                 end=spot.span[1],
-                run_id=delivery.run_id,
+                run_id=arrival.run_id,
                 source=seen.origin.source,
                 said_at=seen.moment.at,
                 arrived_at=seen.moment.arrived_at,
-                delivered_by=delivery.actor_id,
+                delivered_by=arrival.actor_id,
                 **self._scope.owner,
             )
         )

@@ -9,7 +9,7 @@ import orjson
 from claims.actions.desk import Desk
 from claims.ledger import Ledger
 from claims.models import Claim, Run
-from claims.observations import Delivery, Observation, Spot
+from claims.observations import Arrival, Observation, Spot
 from claims.reading.candidates import Candidate
 from claims.rules.evidence import Moment, Origin, Sighting
 from claims.rules.states import Listing
@@ -46,7 +46,7 @@ def say(
     seen = Sighting(Moment(desk.now, desk.now, 0), origin, draft.document_id, draft.cite(0), Listing.ALONE, False)
     spot, known = Spot(seen.citation, (0, len(words))), {"is_approved": is_approved, "entity_id": entity_id}
     observed = Observation(
-        Delivery(run.id, actor.id), candidate, replace(seen, **marks), False, False, candidate.subject, spot, **known
+        Arrival(run.id, actor.id), candidate, replace(seen, **marks), False, False, candidate.subject, spot, **known
     )  # type: ignore[arg-type]
     (claim,) = Ledger(scope, desk.now).record([observed])
     return claim, draft.document_id

@@ -10,7 +10,7 @@ from claims import history
 from claims.book import Book
 from claims.erasure.reach import STAND_IN
 from claims.models import Claim, Run
-from claims.observations import Delivery, Spot
+from claims.observations import Arrival, Spot
 from claims.reading.candidates import Route
 from claims.rules.evidence import Backing, Course, Origin, Sighting, first_moment
 from claims.rules.states import Force, Listing, Standing
@@ -37,13 +37,13 @@ def stand_in_for(book: Book, routes: Sequence[Claim]) -> Supports | None:
         masked_spans=[[]],
     )
     store_versions(scope=book.scope, drafts=[draft], now=book.now)
-    supports, delivery = Supports(book.scope), Delivery(run.id, UUID(int=0))
+    supports, arrival = Supports(book.scope), Arrival(run.id, UUID(int=0))
     for route in routes:
         claim, moment = _without_details(route), first_moment(route.backings)
         seen = Sighting(moment, _ORIGIN, draft.document_id, draft.cite(0), Listing.PART, True, force=Force.QUIET)
         claim.backings = [Backing(moment, moment, seen, 1, None)]
         supports.add(
-            delivery, claim, seen, Spot(seen.citation, (0, len(_WORDS))), (claim.entity_id, claim.attribute, {})
+            arrival, claim, seen, Spot(seen.citation, (0, len(_WORDS))), (claim.entity_id, claim.attribute, {})
         )
         book.touch(claim)
     return supports

@@ -18,7 +18,7 @@ from claims.ingest.readers import Prepared, prepare
 from claims.ingest.recorder import Recorder
 from claims.ingest.scanned import ScannedUpload, scan_upload
 from claims.models import Run
-from claims.observations import Delivery
+from claims.observations import Arrival
 from claims.reading.candidates import Candidate, Reading
 from claims.reading.masks import masked
 from claims.rules.evidence import Moment
@@ -62,7 +62,7 @@ def read_upload(*, scope: Scope, job: Job, payload: bytes) -> None:
 
     gate = Gate(scope, job)
     gate.require_source(notes.origin.source)
-    observer = Observer(edition, notes, Moment(notes.said_at, job.accepted_at, 0), Delivery(job.id, upload.actor[0]))
+    observer = Observer(edition, notes, Moment(notes.said_at, job.accepted_at, 0), Arrival(job.id, upload.actor[0]))
     earlier = Earlier(observer, wanted | given, says_anew=bool(before and before.is_late))
     begin_indexing(job.id)
     store_edition(scope, edition)
@@ -102,7 +102,7 @@ def read_again(*, scope: Scope, job: Job, payload: bytes) -> None:
     reading = _read(prepared, wanted, asked.replies, lambda: asked.model_dump_json().encode())
 
     gate = Gate(scope, job)
-    observer = Observer(edition, notes, Moment(notes.said_at, job.accepted_at, 0), Delivery(job.id, UUID(int=0)))
+    observer = Observer(edition, notes, Moment(notes.said_at, job.accepted_at, 0), Arrival(job.id, UUID(int=0)))
     earlier = Earlier(observer, wanted)
     store_edition(scope, edition)
     Run.objects.create(id=job.id, job=job, label=document.doc_id, dropped=Counter(), **scope.owner)

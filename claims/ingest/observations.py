@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from claims.ingest.notes import Notes
-from claims.observations import Delivery, Observation, Spot
+from claims.observations import Arrival, Observation, Spot
 from claims.reading.candidates import Candidate
 from claims.rules.evidence import ANY_VALUE, Moment, Sighting
 from claims.rules.free_text import addresses_a_model, is_free_text
@@ -22,7 +22,7 @@ class Observer:
     edition: Edition
     notes: Notes
     moment: Moment
-    delivery: Delivery
+    arrival: Arrival
 
     def spot(self, index: int, span: Span | None) -> Spot:
         """A sentence is cited whole; in a row or a line, only the value is."""
@@ -57,7 +57,7 @@ class Observer:
         is_free = self._is_free_text(candidate)
         is_quiet = is_free and not notes.is_reachable
         return Observation(
-            self.delivery, candidate, sighting, notes.is_reachable or is_free, is_quiet, candidate.subject, spot
+            self.arrival, candidate, sighting, notes.is_reachable or is_free, is_quiet, candidate.subject, spot
         )
 
     def _filed(self, read: Candidate) -> Candidate:

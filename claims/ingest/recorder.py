@@ -34,7 +34,7 @@ class Recorder:
     def __init__(self, scope: Scope, observer: Observer, earlier: Earlier) -> None:
         lock_agent(scope.agent_id)
         self.scope, self.observer, self._earlier, self._now = scope, observer, earlier, timezone.now()
-        self._run_id, self._ledger = observer.delivery.run_id, partial(Ledger, scope, self._now)
+        self._run_id, self._ledger = observer.arrival.run_id, partial(Ledger, scope, self._now)
         self._said: list[Claim] = []
         self._retired = 0
 

@@ -10,7 +10,7 @@ import orjson
 
 from claims.attributes import Attributes
 from claims.episodes import Episode, Outcome, Step
-from claims.observations import Delivery, Observation, observe, read_run
+from claims.observations import Arrival, Observation, observe, read_run
 from claims.precedents import route_numbers_ending
 from claims.reading.profiles import Profile
 from claims.recall.gists import masked_labels, qualified
@@ -24,7 +24,7 @@ from documents.models import Document, Version
 from hyperstruck.scope import Scope
 
 MOST_RESULTS, MOST_ROWS = 5, 60
-_NOBODYS = Delivery(UUID(int=0), UUID(int=0))
+_NOBODYS = Arrival(UUID(int=0), UUID(int=0))
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def read_with(scope: Scope, step: Step, profile: Profile, now: datetime) -> list
     episode = Episode(run_id="preview", goal="", outcome=Outcome(is_success=True), steps=[step])
     read = read_run(scan_episode(episode, arrived_at=now, profiles={step.name: profile}))
     known_routes = route_numbers_ending(scope.agent_id, read.possible_endings, or_protected=True, or_held=True)
-    return observe(read, scope=scope, delivery=_NOBODYS, known_routes=known_routes).observations
+    return observe(read, scope=scope, arrival=_NOBODYS, known_routes=known_routes).observations
 
 
 def compare(scope: Scope, step: Step, *, saved: Profile, proposed: Profile, now: datetime) -> Comparison:

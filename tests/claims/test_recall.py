@@ -110,3 +110,20 @@ def test_the_claims_list_is_filtered(agent, known):
     assert len(agent.claims(document=line["current"]["document"]["id"])) == 2
     assert agent.claims(state="conflicting") == []
     assert agent.get(f"{agent.path}/claims", entity=line["id"]).status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("question", "attribute"),
+    [("Who signs for {}?", "owner"), ("When did {} sign?", "start"), ("How much did {} sign for?", "value")],
+)
+def test_search_prefers_the_shape_of_value_that_a_question_asks_for(agent, question, attribute):
+    agent.run(crm({"owner": "Ida Voss", "start": "2024-03-01", "value": "$9,000", "signed": "yes"}))
+    found = [each["attribute"]["name"] for each in agent.search(question.format(ASHGROVE))["claims"]]
+    assert next(name for name in found if name != "signed") == attribute
+
+
+def test_a_value_is_found_by_any_of_its_words_only_while_it_holds_and_is_not_held(agent):
+    agent.run(crm({"yard": "Unit 4 Old Quay Street Fremantle"}, day=1), web({"yard": "Geelong"}))
+    assert [len(agent.search(word)["claims"]) for word in ("Fremantle", "Geelong")] == [1, 0]
+    agent.run(crm({"yard": "Hobart"}, day=2))
+    assert [len(agent.search(word)["claims"]) for word in ("Fremantle", "Hobart")] == [0, 1]

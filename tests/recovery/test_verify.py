@@ -55,7 +55,10 @@ def test_what_the_product_stored_is_sound_also_when_lines_are_due_and_jobs_wait(
         ('UPDATE documents_unit SET "end" = 9999', "do not fit it"),
         ("DELETE FROM documents_version", "names a version or a text that is missing"),
         ("DELETE FROM claims_line", "is not as its claims settle"),
-        ("UPDATE claims_line SET item = jsonb_set(item::jsonb, '{current,value,number}', '5000')", "is not as its claims"),
+        (
+            "UPDATE claims_line SET item = jsonb_set(item::jsonb, '{current,value,number}', '5000')",
+            "is not as its claims",
+        ),
         ("UPDATE claims_line SET steering = '{}'", "is not as its claims settle"),
         ("UPDATE claims_claim SET standing = 'held'", "is not as its claims settle"),
         ("UPDATE claims_claim SET course = '7'", "has a claim that cannot be read"),
