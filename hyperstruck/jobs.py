@@ -149,6 +149,7 @@ def _attempt_together(started: list[Job]) -> None:
     try:
         _run(*started)
     except (Exception, TooSlow):
+        logger.warning("%s jobs could not be read together, and are tried one at a time.", len(started), exc_info=True)
         Job.objects.filter(id__any=[job.id for job in started], state=Job.State.RUNNING).update(state=Job.State.QUEUED)
     else:
         _let_go(*started)

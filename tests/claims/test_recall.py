@@ -4,7 +4,7 @@ from django.test.utils import CaptureQueriesContext
 
 from claims.models import Offer
 from tests.people import ok, value_of
-from tests.steps import ASHGROVE, crm, step
+from tests.steps import ASHGROVE, crm, step, web
 
 FACTS = {"export_limit": 100, "billing_contact": "Priya Nair", "head_office": "Geelong", "staff_count": 40}
 
