@@ -44,9 +44,8 @@ def say(
     store_versions(scope=scope, drafts=[draft], now=desk.now)
     origin = Origin(draft.source, actor.label, "api", title, "", actor.label, "correction")
     seen = Sighting(Moment(desk.now, desk.now, 0), origin, draft.document_id, draft.cite(0), Listing.ALONE, False)
-    spot, known = Spot(seen.citation, (0, len(words))), {"is_approved": is_approved, "entity_id": entity_id}
-    observed = Observation(
-        Arrival(run.id, actor.id), candidate, replace(seen, **marks), False, False, candidate.subject, spot, **known
-    )  # type: ignore[arg-type]
+    spot, arrival = Spot(seen.citation, (0, len(words))), Arrival(run.id, actor.id)
+    observed = Observation(arrival, candidate, replace(seen, **marks), False, False, candidate.subject, spot)
+    observed = replace(observed, is_approved=is_approved, entity_id=entity_id)
     (claim,) = Ledger(scope, desk.now).record([observed])
     return claim, draft.document_id
