@@ -22,6 +22,7 @@ from documents.quotes import units_by_id
 from hyperstruck.access import Person, Right
 from hyperstruck.models import Agent, AuditEvent
 from hyperstruck.purposes import Purpose
+from hyperstruck.rows import fetch
 from hyperstruck.scope import Scope, scoped
 
 AT_A_TIME = 500
@@ -65,6 +66,8 @@ def _in_parts(scope: Scope) -> Iterator[bytes]:
     last = UUID(int=0)
     while True:
         with scoped(scope):
+            # Just after a bulk load the planner may think the agent small, and sort all its claims for each part.
+            fetch("SELECT set_config('enable_sort', 'off', true)")
             found = list(_claims().filter(agent_id=scope.agent_id, id__gt=last).order_by("id")[:AT_A_TIME])
             rows = _described(scope, found)
         if not found:
