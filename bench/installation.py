@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -41,6 +41,7 @@ class Installation:
     home: Path
     port: int = field(default_factory=free_port)
     settings: Mapping[str, str] = field(default_factory=dict)
+    command: Sequence[str] = tuple(MANAGE)
 
     @property
     def environment(self) -> dict[str, str]:
@@ -57,12 +58,13 @@ class Installation:
         return inherited | {"HYPERSTRUCK_HOME": str(self.home), "HYPERSTRUCK_PASSWORD": PASSWORD, **self.settings}
 
     def run(self, *arguments: str) -> "subprocess.CompletedProcess[str]":
-        return subprocess.run([*MANAGE, *arguments], env=self.environment, capture_output=True, text=True, timeout=300)
+        command = [*self.command, *arguments]
+        return subprocess.run(command, env=self.environment, capture_output=True, text=True, timeout=300)
 
     @contextmanager
     def up(self, *arguments: str) -> Iterator[tuple["subprocess.Popen[str]", str]]:
         """Yields the launcher and what it printed, once it is ready."""
-        command = [*MANAGE, "up", f"--port={self.port}", *arguments]
+        command = [*self.command, "up", f"--port={self.port}", *arguments]
         with subprocess.Popen(
             command, env=self.environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
         ) as process:
@@ -77,6 +79,23 @@ class Installation:
                 yield process, printed
             finally:
                 process.terminate()
+
+    @contextmanager
+    def start(self, *arguments: str) -> Iterator["subprocess.Popen[bytes]"]:
+        """One command that runs until it is stopped. What it prints is added to `log`."""
+        self.home.mkdir(parents=True, exist_ok=True)
+        with (
+            self.log.open("ab") as log,
+            subprocess.Popen([*self.command, *arguments], env=self.environment, stdout=log, stderr=log) as process,
+        ):
+            try:
+                yield process
+            finally:
+                process.terminate()
+
+    @property
+    def log(self) -> Path:
+        return self.home / "printed.log"
 
     def client(self, agent: str, scopes: str = "agents:read,agents:write,claims:read", org: str = "Bench") -> "Client":
         made = self.run("createkey", f"--org={org}", "--name=Bench", f"--agent={agent}", f"--scopes={scopes}")

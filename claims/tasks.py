@@ -36,11 +36,12 @@ def finish_erasures() -> None:
 
 @app.task
 def expire() -> None:
-    for agent in agents_named(None, None):
-        try:
-            retention.sweep(agent)
-        except Exception:
-            logger.exception("The retention period of agent %s could not be applied.", agent.id)
+    with jobs.holding("expire") as is_ours:  # with a second beat, two at once would leave an empty receipt
+        for agent in agents_named(None, None) if is_ours else ():
+            try:
+                retention.sweep(agent)
+            except Exception:
+                logger.exception("The retention period of agent %s could not be applied.", agent.id)
 
 
 @app.task

@@ -61,19 +61,18 @@ class Backlog(NamedTuple):
     since: datetime | None
 
 
-def count_waiting(agent_ids: Sequence[UUID]) -> dict[UUID, dict[str, Backlog]]:
+def count_waiting(agent_ids: Sequence[UUID], *, most: int = MOST_COUNTED) -> dict[UUID, dict[str, Backlog]]:
     """For each agent, by the queue's name."""
     return {
         agent_id: {queue.name: Backlog(*found[2 * at : 2 * at + 2]) for at, queue in enumerate(MOST_DANGEROUS_FIRST)}
-        for agent_id, *found in fetch(_counting(), [list(agent_ids)])
+        for agent_id, *found in fetch(_counting(most), [list(agent_ids)])
     }
 
 
 @cache
-def _counting() -> str:
+def _counting(most: int) -> str:
     counts = (
-        "LATERAL (SELECT count(*), min(since) FROM "
-        f"(SELECT since FROM {each.sql} ORDER BY since LIMIT {MOST_COUNTED}) oldest)"
+        f"LATERAL (SELECT count(*), min(since) FROM (SELECT since FROM {each.sql} ORDER BY since LIMIT {most}) oldest)"
         for each in MOST_DANGEROUS_FIRST
     )
     return f"SELECT * FROM unnest(%s::uuid[]) each_agent, {', '.join(f'{sql} q{at}' for at, sql in enumerate(counts))}"

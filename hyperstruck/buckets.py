@@ -82,7 +82,7 @@ class DurableBucket(S3Storage):  # type: ignore[misc]
                 Bucket=self.bucket_name, Prefix=root + folder
             )
             keys = (each["Key"] for page in pages for each in page.get("Contents", ()))
-            yield from (key.removeprefix(root) for key in keys if not key.endswith("/"))
+            yield from (key.removeprefix(root) for key in keys if key.rpartition("/")[2][:1] not in ("", "."))
 
     def written_at(self, name: str) -> float:
         with _as_os_errors():

@@ -7,8 +7,9 @@ from typing import NoReturn
 
 from hyperstruck.errors import Refusal
 
-# The last three start it themselves, since they must not check or migrate it first.
+# backup, restore and rotatekey start it themselves, since they must not check or migrate it first.
 _WITHOUT_DATABASE = {"up", "mcp", "diffsettings", "backup", "restore", "rotatekey"}
+_WITHOUT_DATABASE |= {"web", "worker", "beat", "download"}
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 

@@ -14,7 +14,11 @@ EMBEDDED_SUPERUSER = "bootstrap"
 
 
 def runs_own_postgres() -> bool:
-    return not os.environ.get("DATABASE_URL")
+    return not (os.environ.get("DATABASE_URL") or has_given_app_role())
+
+
+def has_only_app_role() -> bool:
+    return has_given_app_role() and not os.environ.get("DATABASE_URL")
 
 
 def runs_own_redis() -> bool:
@@ -23,6 +27,8 @@ def runs_own_redis() -> bool:
 
 def admin_database() -> dict[str, Any]:
     """The connection that makes roles and tables. Requests and jobs never use it."""
+    if has_only_app_role():
+        return app_database()  # Django needs an entry, but `administering` refuses to use it
     if not runs_own_postgres():
         return _parse("DATABASE_URL")
     return {

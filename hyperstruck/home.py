@@ -4,10 +4,12 @@ import hashlib
 import os
 import secrets
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from hyperstruck.errors import CannotStart
-from hyperstruck.files import write_once
+from hyperstruck.files import make_private_folder, write_once
 
 IS_ROOT = os.geteuid() == 0
 # A Unix socket's path has about 100 bytes, and PostgreSQL adds "/.s.PGSQL.5432.lock".
@@ -43,15 +45,32 @@ def secret_file(name: str) -> Path:
     return home() / "secrets" / name
 
 
+def is_given(name: str) -> bool:
+    return bool(os.environ.get(f"HYPERSTRUCK_{name.upper()}"))
+
+
 def secret(name: str) -> str:
     """The value of HYPERSTRUCK_<NAME>, or else one made on first use and kept in the home."""
-    if given := os.environ.get(f"HYPERSTRUCK_{name.upper()}"):
-        return given
+    if is_given(name):
+        return os.environ[f"HYPERSTRUCK_{name.upper()}"]
     path = secret_file(name)
-    try:
+    with _keeping_data():
         if not path.exists():
             write_once({path: secrets.token_hex(32).encode()})
         return path.read_text().strip()
+
+
+def make_home() -> None:
+    """Where every secret is given, nothing else has made it."""
+    with _keeping_data():
+        make_private_folder(home())
+        make_private_folder(sockets())
+
+
+@contextmanager
+def _keeping_data() -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise CannotStart(
             f"Cannot keep data in {home()}: {error.strerror}. Set HYPERSTRUCK_HOME to a folder of yours."

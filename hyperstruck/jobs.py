@@ -16,6 +16,7 @@ from django.utils.module_loading import import_string
 
 from hyperstruck import backlog, bells, vault
 from hyperstruck.errors import CannotStart, Outage, Refusal
+from hyperstruck.logs import telling_of_jobs
 from hyperstruck.models import Job, Spool
 from hyperstruck.purposes import Purpose
 from hyperstruck.rows import fetch
@@ -182,6 +183,7 @@ def _let_go(*ended: Job) -> None:
     fetch("UPDATE hyperstruck_job SET due_at = NULL WHERE id = ANY(%s)", [[job.id for job in ended]])
 
 
+@telling_of_jobs
 def _run(*started: Job) -> None:
     names, first = {job.id: _key_name(job.id) for job in started}, started[0]
     with scoped(scope_of(first)) as scope:

@@ -2,13 +2,15 @@ import gc
 from typing import Any
 from uuid import UUID
 
-from celery.signals import beat_init, task_postrun, worker_init, worker_ready
+from celery.signals import beat_init, celeryd_init, setup_logging, task_postrun, worker_init, worker_ready
 from django.db import connection
 
 from hyperstruck import health, tidying, turns
 from hyperstruck.boundaries import require_boundaries
 from hyperstruck.celery import app
 from hyperstruck.errors import CannotStart
+from hyperstruck.gate import connect_through_gate
+from hyperstruck.logs import log_what_python_would_print
 
 
 @app.task
@@ -25,6 +27,13 @@ def sweep() -> None:
 @app.task
 def tidy() -> None:
     tidying.tidy()
+
+
+@celeryd_init.connect
+@setup_logging.connect
+def keep_our_logging(**_: Any) -> None:
+    """With a receiver for `setup_logging`, Celery adds no handlers of its own."""
+    log_what_python_would_print()
 
 
 @task_postrun.connect
@@ -44,4 +53,5 @@ def check_before_working(**_: Any) -> None:
         require_boundaries()
     except CannotStart as refusal:
         raise SystemExit(str(refusal)) from None  # Celery would log an ordinary error and go on
+    connect_through_gate()
     gc.freeze()

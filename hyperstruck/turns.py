@@ -58,7 +58,7 @@ def _take_turn(organization_id: UUID) -> bool:
 def _seat(organization_id: UUID) -> Iterator[bool]:
     """Where there are several organizations, no one of them has every worker, however long its jobs take."""
     is_shared = Organization.objects.exclude(id=organization_id).exists()
-    for seat in range(max(1, settings.CELERY_WORKER_CONCURRENCY - is_shared)):
+    for seat in range(max(1, (settings.ALL_WORKER_PROCESSES or settings.CELERY_WORKER_CONCURRENCY) - is_shared)):
         with jobs.holding(f"seat {seat} {organization_id}") as is_taken:
             if is_taken:
                 yield True

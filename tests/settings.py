@@ -4,7 +4,7 @@ import tempfile
 # The tests use only the servers that they start, whatever the shell names.
 for name in ("DATABASE_URL", "REDIS_URL", "HYPERSTRUCK_APP_DATABASE_URL"):
     os.environ.pop(name, None)
-for name in ("BLOB_STORE", "KEY_STORE", "MASTER_KEY", "NEW_MASTER_KEY", "URL", "CALLS_A_MINUTE"):
+for name in ("BLOB_STORE", "KEY_STORE", "MASTER_KEY", "NEW_MASTER_KEY", "URL", "CALLS_A_MINUTE", "LOG_LEVEL"):
     os.environ.pop(f"HYPERSTRUCK_{name}", None)
 for name in ("EMAIL_URL", "WEBHOOK_HOSTS", "DIGEST_HOUR"):
     os.environ.pop(f"HYPERSTRUCK_{name}", None)

@@ -13,9 +13,7 @@ from documents import blobs
 from hyperstruck.backups.archive import Backup, dumping, new_backup
 from hyperstruck.backups.key_copy import Copied, update_copy
 from hyperstruck.errors import Refusal
-from hyperstruck.home import home
 from hyperstruck.key_store import key_store
-from hyperstruck.launcher.locks import locked
 from hyperstruck.launcher.processes import say
 from hyperstruck.storage import Store
 
@@ -64,6 +62,7 @@ def back_up_data(admin: Any, folder: Path) -> Taken:
 
 
 def back_up_keys(admin: Any, copy: Store) -> Copied:
-    with locked(home() / "key-copy.lock"):
-        say("Copying the keys...")
-        return update_copy(copy, needed=lambda: set(map(blobs.key_name, stored_documents(admin))))
+    # In the database, since another backup may run on another machine. It goes with the connection.
+    admin.connection.execute("SELECT pg_advisory_lock(hashtextextended('key copy', 0))")
+    say("Copying the keys...")
+    return update_copy(copy, needed=lambda: set(map(blobs.key_name, stored_documents(admin))))

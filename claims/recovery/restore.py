@@ -14,6 +14,7 @@ from hyperstruck import vault
 from hyperstruck.backups import dump
 from hyperstruck.backups.archive import DATABASE, Backup
 from hyperstruck.backups.key_copy import adopt_copy, adopt_erasures
+from hyperstruck.blob_mark import mark_blob_store
 from hyperstruck.errors import Refusal
 from hyperstruck.key_store import LABEL, Label, key_store, read_label, write_label
 from hyperstruck.launcher.admin import administering, require_every_row
@@ -55,6 +56,7 @@ def restore(backup: Backup, copy: Store, *, replace: bool) -> Restored:
         bring_up_to_date(admin, repair=True, backs_up=False)
         require_every_row(admin)
         say("Putting back the blobs...")
+        mark_blob_store(label)
         documents = stored_documents(admin)
         list(in_parallel(lambda blob: _put_back(*blob, documents), backup.blobs()))
         lost = _give_up_lost_jobs(admin)

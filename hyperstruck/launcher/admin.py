@@ -9,13 +9,17 @@ import psycopg
 from django.conf import settings
 from django.db import OperationalError, connections
 
+from hyperstruck.connections import has_only_app_role
 from hyperstruck.errors import CannotStart
+from hyperstruck.gate import shut_gate
 
 _SECONDS_TO_DISCONNECT = 3
 
 
 @contextmanager
 def administering() -> Iterator[Any]:
+    if has_only_app_role():
+        raise CannotStart("This command needs the database's owner. Set DATABASE_URL.")
     admin = connections["admin"]
     try:
         admin.ensure_connection()
@@ -45,7 +49,7 @@ def require_alone(admin: Any) -> None:
     """Processes on another machine do not see this home's locks."""
     query = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND usename = %s"
     deadline = time.monotonic() + _SECONDS_TO_DISCONNECT
-    while admin.connection.execute(query, [settings.DATABASES["default"]["USER"]]).fetchone():
+    while not shut_gate(admin) or admin.connection.execute(query, [settings.DATABASES["default"]["USER"]]).fetchone():
         if time.monotonic() > deadline:
             raise CannotStart("Another Hyperstruck process is using this database. Stop it first.")
         time.sleep(0.05)

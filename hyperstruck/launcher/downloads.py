@@ -44,6 +44,13 @@ def ensure_models() -> None:
             say(str(outage))
 
 
+def require_models() -> None:
+    """For one process among several: without them it would answer, and store, otherwise than the rest."""
+    ensure_models()
+    if not (embedding.is_installed() and parser_model.is_installed()):
+        raise CannotStart("A model is missing. Run `hyperstruck download` when online, or name a copy of it.")
+
+
 def _ensure_embedding_model() -> None:
     if embedding.is_installed():
         return

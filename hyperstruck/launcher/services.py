@@ -9,8 +9,7 @@ from django.db import connections
 
 from hyperstruck.connections import runs_own_postgres, runs_own_redis
 from hyperstruck.errors import CannotStart
-from hyperstruck.files import make_private_folder
-from hyperstruck.home import home, sockets
+from hyperstruck.home import home, make_home
 from hyperstruck.launcher.admin import administering, require_alone
 from hyperstruck.launcher.database import prepare_database
 from hyperstruck.launcher.locks import locked
@@ -23,6 +22,7 @@ from hyperstruck.launcher.supervision import Service
 @contextmanager
 def serving() -> Iterator[list[Service]]:
     """PostgreSQL and Redis, migrated and open to other commands."""
+    make_home()
     with ExitStack() as stack:
         if not stack.enter_context(locked(home() / "up.lock", wait=False)):
             raise CannotStart(f"Hyperstruck is already running from {home()}.")
@@ -94,6 +94,7 @@ def _is_held(lock: str) -> bool:
 @contextmanager
 def running_database() -> Iterator[bool]:
     """Yields whether `up` runs it."""
+    make_home()
     while not is_served():
         with locked(home() / "database.lock", wait=False) as is_ours:
             if is_ours:
@@ -109,7 +110,6 @@ def running_database() -> Iterator[bool]:
 
 @contextmanager
 def _database() -> Iterator[list[Service]]:
-    make_private_folder(sockets())
     with ExitStack() as stack:
         servers = [stack.enter_context(Service(postgres))] if runs_own_postgres() else []
         stack.callback(close_connections)

@@ -3,7 +3,8 @@ from typing import Any
 
 import environ
 
-from hyperstruck import connections, logs
+from hyperstruck import connections
+from hyperstruck.errors import CannotStart
 from hyperstruck.home import home, secret
 from hyperstruck.settings.accounts import *  # noqa: F403
 from hyperstruck.settings.accounts import ACCOUNT_APPS
@@ -53,7 +54,12 @@ INSTALLED_APPS = [
     "pgtrigger",
 ]
 
+if 0 < len(METRICS_TOKEN := env.str("HYPERSTRUCK_METRICS_TOKEN", "").strip()) < 16:
+    raise CannotStart("HYPERSTRUCK_METRICS_TOKEN needs 16 random characters or more.")
+
 MIDDLEWARE = [
+    "hyperstruck.health.liveness",
+    *(["claims.metrics.measuring"] if METRICS_TOKEN else []),
     "hyperstruck.middleware.at_public_address",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -141,14 +147,21 @@ if (_protocol := env.str("HYPERSTRUCK_READER", "").lower()) not in ("", "local")
     READER = {name: env.str(f"HYPERSTRUCK_READER_{name.upper()}", "") for name in ("model", "url", "key")}
     READER |= {"protocol": _protocol, "timeout": env.float("HYPERSTRUCK_READER_TIMEOUT", 120)}
 
+if (_level := env.str("HYPERSTRUCK_LOG_LEVEL", "").upper() or "WARNING") not in ("INFO", "WARNING", "ERROR"):
+    raise CannotStart("HYPERSTRUCK_LOG_LEVEL must be info, warning or error.")
+# Plain data, because the web server is given it as JSON.
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {
-        "no_values": {"()": "hyperstruck.logs.NoValues", "fmt": "%(asctime)s %(levelname)s %(name)s %(message)s"}
+    "formatters": {"no_values": {"()": "hyperstruck.logs.NoValues"}},
+    "filters": {"worth_it": {"()": "hyperstruck.logs.WorthLogging"}},
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": "no_values", "filters": ["worth_it"], "level": _level}
     },
-    "filters": {"worth_it": {"()": "django.utils.log.CallbackFilter", "callback": logs.is_worth_logging}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "no_values", "filters": ["worth_it"]}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "hyperstruck": {"level": _level},
+        "multiprocessing": {"handlers": ["stderr"], "propagate": False},  # Celery's pool
+    },
 }

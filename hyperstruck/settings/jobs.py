@@ -2,12 +2,15 @@
 
 import os
 
+import environ
 from celery.schedules import crontab
 
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False  # the sweep rings again
 CELERY_WORKER_CONCURRENCY = max(2, min(os.cpu_count() or 2, 8) // 2)
+# Of every worker together, where there are several. It bounds how many one organization may use at once.
+ALL_WORKER_PROCESSES = environ.Env().int("HYPERSTRUCK_ALL_WORKER_PROCESSES", 0)
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False

@@ -1,21 +1,29 @@
-"""`hyperstruck up` as its own process, with a real worker and beat."""
+"""The installed wheel under `hyperstruck up`, and web, worker and beat as processes that share no home."""
 
+import json
 import os
-import re
 import signal
 import socket
 import subprocess
+import sys
+import sysconfig
 import time
-from pathlib import Path
+import venv
 
 import httpx
 import pytest
+from celery import Celery
 from django.conf import settings
 from django.db import connections
+from hatchling.builders.wheel import WheelBuilder
 
+from bench.drill import wait_for
 from bench.installation import Client, Installation, family_of, free_port
-from hyperstruck.connections import admin_database
+from bench.team import Team, recall, scrape, wait_until_live
 from tests.steps import ASHGROVE, crm, episode
+from tests.steps import web as from_the_web
+
+MARKER = "zanzibarquartz"
 
 
 def all_end(pids):
@@ -51,8 +59,29 @@ def check_that_a_cut_body_stores_nothing_and_chunked_json_is_read(installation, 
     assert client.ask(path)["items"] == []
 
 
-def test_it_starts_does_the_main_job_stops_cleanly_and_keeps_its_data(tmp_path):
-    installation = Installation(tmp_path / ("a home with a long name " * 4))
+@pytest.fixture
+def wheel(tmp_path):
+    """Installed in a folder, with the checks' own libraries. Nothing else is on its path, the checkout least of all."""
+    built, site = next(WheelBuilder(str(settings.CHECKOUT)).build(directory=str(tmp_path))), tmp_path / "site"
+    venv.create(site, symlinks=True)
+    pip = [sys.executable, "-m", "pip", f"--python={site}/bin/python", "install", "--no-deps", "--no-index", built]
+    subprocess.run(pip, env=os.environ | {"PYTHONPATH": ""}, capture_output=True, check=True)
+    # The .pth files of a folder that is added in this way, such as an editable install's, are not read.
+    next(site.glob("lib/*/site-packages")).joinpath("libraries.pth").write_text(sysconfig.get_path("purelib"))
+    return site
+
+
+def check_that_pages_come_from(wheel, port):
+    (style,) = wheel.glob("lib/*/site-packages/curation/static/hyperstruck/ledger.css")
+    assert httpx.get(f"http://127.0.0.1:{port}/static/hyperstruck/ledger.css").content == style.read_bytes()
+    template = style.parents[2] / "templates/account/login.html"
+    template.write_text(f"From the wheel{template.read_text()}")
+    assert "From the wheel" in httpx.get(f"http://127.0.0.1:{port}/accounts/login/").text
+
+
+def test_the_wheel_starts_does_the_main_job_stops_cleanly_and_keeps_its_data(tmp_path, wheel):
+    home, command = tmp_path / ("a home with a long name " * 4), [str(wheel / "bin" / "hyperstruck")]
+    installation = Installation(home, settings={"PYTHONPATH": ""}, command=command)
     installation.run("createorg", "Bench", "--owner=owner@example.com").check_returncode()
     with installation.up() as (launcher, printed):
         assert f"http://127.0.0.1:{installation.port}/accounts/login/" in printed
@@ -63,7 +92,9 @@ def test_it_starts_does_the_main_job_stops_cleanly_and_keeps_its_data(tmp_path):
         assert (
             httpx.get(f"http://127.0.0.1:{installation.port}/healthz", headers={"Host": "a.example"}).status_code == 400
         )
+        assert httpx.get(f"http://127.0.0.1:{installation.port}/metrics").status_code == 404
         check_that_a_cut_body_stores_nothing_and_chunked_json_is_read(installation, client)
+        check_that_pages_come_from(wheel, installation.port)
         family = family_of(launcher.pid)
         launcher.send_signal(signal.SIGINT)
         assert launcher.wait(60) == 0
@@ -81,23 +112,72 @@ def test_it_starts_does_the_main_job_stops_cleanly_and_keeps_its_data(tmp_path):
     assert all_end(family)
 
 
-def test_it_uses_the_servers_that_it_is_given_and_replaces_a_workers_killed_processes(services, tmp_path):
-    connections["admin"].cursor().execute("CREATE DATABASE given")
-    admin = admin_database()
-    given = {
-        "DATABASE_URL": f"postgresql://{admin['USER']}:{admin['PASSWORD']}@/given?host={admin['HOST']}",
-        "REDIS_URL": f"{settings.REDIS_URL}?db=1",
-    }
-    installation = Installation(tmp_path, settings=given)
-    with installation.up("--demo") as (launcher, printed):
-        family = family_of(launcher.pid)
-        assert not any("postgres" in Path(args.split()[0]).name or "redis-server" in args for args in family.values())
-        client = Client(installation.port, re.search(r"hsk_\w+", printed)[0], "accounts-payable")
-        worker = next(pid for pid, args in family.items() if "--without-heartbeat" in args)
-        for pid in family_of(worker):
-            os.kill(pid, signal.SIGKILL)
-        client.observe(episode(crm({"seats": 4}, "Kelmere"), run_id="r"))
-        assert client.wait_for("r", 90)["claim_count"] == 1
+def check_the_metrics(web, client):
+    address, path = f"http://127.0.0.1:{web.port}", client.agent_path()
+    assert httpx.get(f"{address}/metrics", headers={"Authorization": f"Bearer {client.key}"}).status_code == 401
+    for _ in range(12):  # a connection for each, so that both of its processes get some
+        assert "seats: 4" in recall(Client(web.port, client.key, client.agent), MARKER)
+    client.ask(f"{path}/claims/search", {"question": MARKER})
+    client.ask(f"{path}/bind", {"entity": MARKER, "attribute": "seats"})
+    client.ask(f"{path}/check", {"entity": MARKER, "attribute": "seats", "value": 4})
+    found = scrape(web)
+    counts = [found[f"recall_seconds_count {call} 2xx"] for call in ("resolve", "search", "bind", "check")]
+    assert counts == [12, 1, 1, 1]
+    assert [found[each] for each in ("queue_depth held", "queue_depth routes", "jobs_waiting harvest")] == [1, 0, 0]
+    assert found["queue_oldest_seconds held"] > 0 and found["worker_up"] == 1
+    assert MARKER not in str(found)
+
+
+def fail_with_the_marker(team, web, worker, client):
+    """In a value, a name, a path, a query, a header, and the message of an error in a request, a job and a task."""
+    address, path = f"http://127.0.0.1:{web.port}", client.agent_path()
+    assert httpx.get(f"{address}/{MARKER}?{MARKER}", headers={"Host": f"{MARKER}.example"}).status_code == 400
+    with Celery(broker=f"{settings.CELERY_BROKER_URL}?db=1", set_as_current=False) as app:
+        app.conf.broker_transport_options = settings.CELERY_BROKER_TRANSPORT_OPTIONS
+        app.send_task("hyperstruck.tasks.work", kwargs={MARKER: MARKER})
+    team.as_owner(f"ALTER TABLE claims_claim ADD CONSTRAINT {MARKER} CHECK (false) NOT VALID")
+    client.observe(episode(crm({"city": MARKER}, MARKER)))
+    wait_for(lambda: "IntegrityError" in worker.log.read_text() and "TypeError" in worker.log.read_text())
+    team.as_owner(f"ALTER TABLE hyperstruck_spool ADD CONSTRAINT {MARKER} CHECK (false) NOT VALID")
+    with pytest.raises(RuntimeError, match="answered 500"):
+        client.request("PUT", f"{path}/documents/{MARKER}?user_id={MARKER}", b"Words", {"User-Agent": MARKER})
+
+
+def check_that_every_connection_came_through_the_gate():
+    held = "SELECT FROM pg_locks l WHERE l.pid = a.pid AND locktype = 'advisory' AND mode = 'ShareLock'"
+    cursor = connections["admin"].cursor()
+    cursor.execute(f"SELECT count(*) > 1, bool_and(EXISTS({held})) FROM pg_stat_activity a WHERE usename = 'team_app'")
+    assert cursor.fetchone() == (True, True)
+
+
+def test_web_worker_and_beat_run_apart_with_metrics_and_logs_that_hold_no_value(services, s3, tmp_path):
+    team = Team.set_up(tmp_path, connections["admin"].get_connection_params(), f"{settings.REDIS_URL}?db=1", "memory")
+    web, worker, beat = map(team.machine, ("web", "worker", "beat"))
+    with web.start("web", f"--port={web.port}", "--workers=2") as serving, beat.start("beat") as beating:
+        client = Client(web.port, team.key(MARKER), MARKER)
+        wait_until_live(web, serving)
+        client.observe(episode(crm({"seats": 4}, MARKER), from_the_web({"city": MARKER}, MARKER), run_id="r"))
+        waiting = scrape(web)
+        assert (waiting["jobs_waiting harvest"], waiting["worker_up"]) == (1, 0) and waiting["job_lag_seconds harvest"]
+        assert httpx.get(f"http://127.0.0.1:{web.port}/healthz").status_code == 503
+
+        with worker.start("worker") as working:
+            assert client.wait_for("r", 90)["claim_count"] == 1
+            check_the_metrics(web, client)
+            check_that_every_connection_came_through_the_gate()
+            for pid in family_of(working.pid):
+                os.kill(pid, signal.SIGKILL)
+            fail_with_the_marker(team, web, worker, client)
+            family = family_of(working.pid) | family_of(serving.pid)
+    assert [each.returncode for each in (serving, working, beating)] == [0, 0, 0] and all_end(family)
+    assert [*tmp_path.glob("*/secrets/*_key"), *tmp_path.glob("*/keys"), *tmp_path.glob("*/blobs")] == []
+
+    printed = "".join(each.log.read_text() for each in (web, worker, beat))
+    lines = [json.loads(line) for line in printed.replace("\nworker: Warm shutdown (MainProcess)\n", "").splitlines()]
+    assert MARKER not in printed and all({"time", "level", "logger", "message"} <= line.keys() for line in lines)
+    failed = [(each["route"], each["status"]) for each in lines if "route" in each]
+    assert failed == [("/agents/<agent_id>/documents/<path:doc_id>", 500)]
+    assert any(each["message"] == "A job finished." and each["kind"] == "harvest" for each in lines)
 
 
 def test_a_taken_port_is_one_clear_line(tmp_path):

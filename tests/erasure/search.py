@@ -82,7 +82,7 @@ class Search:
     def _written(self, folder):
         for parent, _, names in os.walk(folder):
             if os.stat(parent).st_mtime >= self._since or folder.name == "logs":  # noqa: PTH116
-                paths = (Path(parent, name) for name in names)
+                paths = (Path(parent, name) for name in names if not name.startswith(".installation"))
                 yield from (path for path in paths if path.stat().st_mtime >= self._since)
 
     def _redis(self):

@@ -7,6 +7,7 @@ from claims.management.recovering import add_keys_option, key_copy, telling_of_s
 from claims.recovery.backup import back_up_data, back_up_keys, require_apart, wait_for_jobs
 from hyperstruck.backups.key_copy import require_own_copy
 from hyperstruck.errors import Refusal
+from hyperstruck.health import has_heartbeat
 from hyperstruck.home import home
 from hyperstruck.key_store import require_label
 from hyperstruck.launcher.admin import administering, require_every_row
@@ -39,7 +40,7 @@ class Command(BaseCommand):
                 require_own_keys(admin)
                 require_every_row(admin)
                 if not keys_only:
-                    wait_for_jobs(admin, wait if is_served else 0)
+                    wait_for_jobs(admin, wait if is_served or has_heartbeat() else 0)
                     faults += self._back_up_data(admin, place)
                 copied = back_up_keys(admin, copy)
         self.stdout.write(f"The copy in {copy} has {copied.keys:,} keys and {copied.erasures:,} records of erasure.")
