@@ -36,6 +36,8 @@ class NoValues(logging.Formatter):
             **_request(record),
             **getattr(record, "fields", {}),
         }
+        if record.name == "celery.app.trace" and isinstance(record.args, Mapping):
+            line |= {"message": "A task failed.", "task": record.args.get("name")}
         if record.exc_info and (kind := record.exc_info[0]):
             line["error"] = f"{kind.__module__}.{kind.__name__}"
             frames = traceback.walk_tb(record.exc_info[2])

@@ -176,7 +176,8 @@ def test_web_worker_and_beat_run_apart_with_metrics_and_logs_that_hold_no_value(
     lines = [json.loads(line) for line in printed.replace("\nworker: Warm shutdown (MainProcess)\n", "").splitlines()]
     assert MARKER not in printed and all({"time", "level", "logger", "message"} <= line.keys() for line in lines)
     failed = [(each["route"], each["status"]) for each in lines if "route" in each]
-    assert failed == [("/agents/<agent_id>/documents/<path:doc_id>", 500)]
+    assert failed == [("/agents/<agent_id>/documents/<text:doc_id>", 500)]
+    assert [each["task"] for each in lines if "task" in each] == ["hyperstruck.tasks.work"]
     assert any(each["message"] == "A job finished." and each["kind"] == "harvest" for each in lines)
 
 
