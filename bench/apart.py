@@ -8,15 +8,13 @@ import argparse
 import os
 import re
 import signal
-import tempfile
 from contextlib import ExitStack, suppress
-from pathlib import Path
 
 import boto3
 import httpx
 
 from bench import workload
-from bench.installation import PASSWORD, Client, Installation, family_of
+from bench.installation import PASSWORD, Client, Installation, family_of, own_home
 from bench.team import Team, recall, scrape, succeed, wait_until_live
 from hyperstruck.connections import admin_database, redis_url
 from hyperstruck.home import make_home
@@ -39,7 +37,7 @@ def objects_of(team: Team, document: str) -> int:
 
 
 def share_a_session(first: Installation, second: Installation) -> None:
-    with httpx.Client(trust_env=False) as browser:
+    with httpx.Client(trust_env=False, timeout=60) as browser:
         address = f"http://127.0.0.1:{first.port}/accounts/login/"
         (token,) = re.findall(r'name="csrfmiddlewaretoken" value="(\w+)"', browser.get(address).text)
         browser.post(address, data={"login": "owner@example.com", "password": PASSWORD, "csrfmiddlewaretoken": token})
@@ -108,15 +106,12 @@ def main() -> None:
     bucket = parser.parse_args().bucket
     if not os.environ.get("AWS_ENDPOINT_URL") or not os.environ.get("AWS_ACCESS_KEY_ID"):
         parser.error("Set AWS_ENDPOINT_URL, AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.")
-    with tempfile.TemporaryDirectory(prefix="hyperstruck-") as folder:
-        own = Installation(Path(folder) / "servers").environment
-        os.environ.clear()
-        os.environ.update(own)
+    with own_home() as folder:
         make_home()
         with postgres(), redis_server():
             admin = admin_database()
             superuser = {name.lower(): admin[name] for name in ("USER", "PASSWORD", "HOST")} | {"dbname": "postgres"}
-            drill(Team.set_up(Path(folder), superuser, redis_url(), bucket))
+            drill(Team.set_up(folder, superuser, redis_url(), bucket))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,6 @@ It exits with 1 if anything grew over twice as fast as its input.
 import argparse
 import os
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -19,7 +18,7 @@ from uuid import uuid4
 
 import django
 
-from bench.installation import PASSWORD, Installation
+from bench.installation import PASSWORD, own_home
 
 # Below these, a figure is mostly noise.
 _LEAST_SECONDS, _LEAST_MIB = 0.02, 8
@@ -119,10 +118,7 @@ def main() -> None:
     parser.add_argument("--size", type=int, default=30, help="firms of ten facts in the smaller input, up to 50")
     parser.add_argument("--only", default="", help="the shapes whose names have this")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory(prefix="hyperstruck-") as home:
-        environment = Installation(Path(home)).environment | {"DJANGO_SETTINGS_MODULE": "hyperstruck.settings"}
-        os.environ.clear()
-        os.environ.update(environment)
+    with own_home():
         django.setup()
         results = [result for name in options.parts for result in parts[name](options.size, options.only)]
     print(f"{sum(results)} of {len(results)} grew no faster than they should.")

@@ -53,7 +53,7 @@ class Installation:
             "DJANGO_SETTINGS_MODULE",
         )
         theirs += ("HYPERSTRUCK_BLOB_STORE", "HYPERSTRUCK_KEY_STORE", "HYPERSTRUCK_MASTER_KEY", "HYPERSTRUCK_URL")
-        theirs += ("HYPERSTRUCK_EMAIL_URL",)
+        theirs += ("HYPERSTRUCK_EMAIL_URL", "HYPERSTRUCK_METRICS_TOKEN")
         inherited = {name: value for name, value in os.environ.items() if name not in theirs}
         return inherited | {"HYPERSTRUCK_HOME": str(self.home), "HYPERSTRUCK_PASSWORD": PASSWORD, **self.settings}
 
@@ -101,6 +101,16 @@ class Installation:
         made = self.run("createkey", f"--org={org}", "--name=Bench", f"--agent={agent}", f"--scopes={scopes}")
         made.check_returncode()
         return Client(self.port, made.stdout.strip(), agent)
+
+
+@contextmanager
+def own_home() -> Iterator[Path]:
+    """Gives this process a new home, and none of the servers or stores that the shell names."""
+    with tempfile.TemporaryDirectory(prefix="hyperstruck-") as home:
+        environment = Installation(Path(home)).environment | {"DJANGO_SETTINGS_MODULE": "hyperstruck.settings"}
+        os.environ.clear()
+        os.environ.update(environment)
+        yield Path(home)
 
 
 @contextmanager

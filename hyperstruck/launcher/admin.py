@@ -28,7 +28,7 @@ def administering() -> Iterator[Any]:
     try:
         yield admin
     except psycopg.Error as error:
-        raise CannotStart(f"Cannot use the database: {first_line(error)}. See docs/operating.md.") from None
+        raise CannotStart(f"Cannot use the database: {first_line(error)}. See docs/deploying.md.") from None
     finally:
         admin.close()
 

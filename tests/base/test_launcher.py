@@ -37,6 +37,10 @@ def all_end(pids):
     return not any(map(is_running, pids))
 
 
+def get(port, path, **options):
+    return httpx.get(f"http://127.0.0.1:{port}{path}", timeout=60, trust_env=False, **options)
+
+
 def last_line_of_refusal(result):
     assert result.returncode == 1
     assert "Traceback" not in result.stderr
@@ -73,10 +77,10 @@ def wheel(tmp_path):
 
 def check_that_pages_come_from(wheel, port):
     (style,) = wheel.glob("lib/*/site-packages/curation/static/hyperstruck/ledger.css")
-    assert httpx.get(f"http://127.0.0.1:{port}/static/hyperstruck/ledger.css").content == style.read_bytes()
+    assert get(port, "/static/hyperstruck/ledger.css").content == style.read_bytes()
     template = style.parents[2] / "templates/account/login.html"
     template.write_text(f"From the wheel{template.read_text()}")
-    assert "From the wheel" in httpx.get(f"http://127.0.0.1:{port}/accounts/login/").text
+    assert "From the wheel" in get(port, "/accounts/login/").text
 
 
 def test_the_wheel_starts_does_the_main_job_stops_cleanly_and_keeps_its_data(tmp_path, wheel):
@@ -89,10 +93,8 @@ def test_the_wheel_starts_does_the_main_job_stops_cleanly_and_keeps_its_data(tmp
         client.observe(episode(crm({"export_limit": 100}), run_id="r"))
         assert client.wait_for("r", 60)["claim_count"] == 1
         assert "already running" in last_line_of_refusal(installation.run("up", f"--port={free_port()}"))
-        assert (
-            httpx.get(f"http://127.0.0.1:{installation.port}/healthz", headers={"Host": "a.example"}).status_code == 400
-        )
-        assert httpx.get(f"http://127.0.0.1:{installation.port}/metrics").status_code == 404
+        assert get(installation.port, "/healthz", headers={"Host": "a.example"}).status_code == 400
+        assert get(installation.port, "/metrics").status_code == 404
         check_that_a_cut_body_stores_nothing_and_chunked_json_is_read(installation, client)
         check_that_pages_come_from(wheel, installation.port)
         family = family_of(launcher.pid)
@@ -113,8 +115,8 @@ def test_the_wheel_starts_does_the_main_job_stops_cleanly_and_keeps_its_data(tmp
 
 
 def check_the_metrics(web, client):
-    address, path = f"http://127.0.0.1:{web.port}", client.agent_path()
-    assert httpx.get(f"{address}/metrics", headers={"Authorization": f"Bearer {client.key}"}).status_code == 401
+    path = client.agent_path()
+    assert get(web.port, "/metrics", headers={"Authorization": f"Bearer {client.key}"}).status_code == 401
     for _ in range(12):  # a connection for each, so that both of its processes get some
         assert "seats: 4" in recall(Client(web.port, client.key, client.agent), MARKER)
     client.ask(f"{path}/claims/search", {"question": MARKER})
@@ -130,8 +132,8 @@ def check_the_metrics(web, client):
 
 def fail_with_the_marker(team, web, worker, client):
     """In a value, a name, a path, a query, a header, and the message of an error in a request, a job and a task."""
-    address, path = f"http://127.0.0.1:{web.port}", client.agent_path()
-    assert httpx.get(f"{address}/{MARKER}?{MARKER}", headers={"Host": f"{MARKER}.example"}).status_code == 400
+    path = client.agent_path()
+    assert get(web.port, f"/{MARKER}?{MARKER}", headers={"Host": f"{MARKER}.example"}).status_code == 400
     with Celery(broker=f"{settings.CELERY_BROKER_URL}?db=1", set_as_current=False) as app:
         app.conf.broker_transport_options = settings.CELERY_BROKER_TRANSPORT_OPTIONS
         app.send_task("hyperstruck.tasks.work", kwargs={MARKER: MARKER})
@@ -159,7 +161,7 @@ def test_web_worker_and_beat_run_apart_with_metrics_and_logs_that_hold_no_value(
         client.observe(episode(crm({"seats": 4}, MARKER), from_the_web({"city": MARKER}, MARKER), run_id="r"))
         waiting = scrape(web)
         assert (waiting["jobs_waiting harvest"], waiting["worker_up"]) == (1, 0) and waiting["job_lag_seconds harvest"]
-        assert httpx.get(f"http://127.0.0.1:{web.port}/healthz").status_code == 503
+        assert get(web.port, "/healthz").status_code == 503
 
         with worker.start("worker") as working:
             assert client.wait_for("r", 90)["claim_count"] == 1
