@@ -30,7 +30,8 @@ class Team:
             server.execute(f"CREATE ROLE team_owner LOGIN BYPASSRLS PASSWORD '{passwords['owner']}'")
             server.execute(f"CREATE ROLE team_app LOGIN PASSWORD '{passwords['app']}'")
             server.execute("CREATE DATABASE team OWNER team_owner")
-        with psycopg.connect(**dict(superuser, dbname="team"), autocommit=True) as database:
+        within: dict[str, Any] = superuser | {"dbname": "team"}
+        with psycopg.connect(**within, autocommit=True) as database:
             database.execute("CREATE EXTENSION vector")
         urls = {
             role: f"postgresql://team_{role}:{word}@/team?host={superuser['host']}" for role, word in passwords.items()

@@ -14,7 +14,7 @@ from uuid import UUID
 
 import orjson
 
-# Their messages are constants, with all else in the arguments. Others log an error's own words.
+# Their messages hold data only in the arguments. Others log an error's own words.
 _WITH_PLAIN_MESSAGES = {
     *("hyperstruck", "documents", "claims", "curation"),
     *("celery", "kombu", "multiprocessing", "psycopg", "_granian"),

@@ -93,4 +93,4 @@ def _alone(what: str) -> Iterator[None]:
     try:
         yield
     except Exception:
-        logger.exception("%s failed, and will be tried again.", what)
+        logger.exception(f"{what} failed, and will be tried again.")  # as an argument, the log would hide it
