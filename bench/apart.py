@@ -14,6 +14,7 @@ import boto3
 import httpx
 
 from bench import workload
+from bench.drill import wait_for
 from bench.installation import PASSWORD, Client, Installation, family_of, own_home
 from bench.team import Team, recall, scrape, succeed, wait_until_live
 from hyperstruck.connections import admin_database, redis_url
@@ -82,10 +83,11 @@ def drill(team: Team) -> None:
         doomed, *others = [stack.enter_context(team.machine(f"{duty}-{at}").start(duty)) for duty, at in duties]
         for web, process in zip(webs, serving, strict=True):
             wait_until_live(web, process)
+        wait_for(lambda: all(family_of(each.pid) for each in (doomed, others[0])))
         share_a_session(*webs)
         report_and_kill(writer, reader, doomed.pid)
         finished = [team.machine(f"worker-{at}").log.read_text().count('"kind":"harvest"') for at in (1, 2)]
-        print(f"      the killed worker read {finished[0]}, and the other {finished[1]}")
+        print(f"      the killed worker committed {finished[0]} batches of them, and the other {finished[1]}")
         succeed(owner, "backup", backups)
         upload_and_withdraw(team, writer, reader)
         recalls = sum(scrape(web)["recall_seconds_count resolve 2xx"] for web in webs)

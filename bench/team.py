@@ -53,9 +53,11 @@ class Team:
         return self.machine("owner", DATABASE_URL=self.owners_url)
 
     def key(self, agent: str) -> str:
-        desk = self.machine("desk")
-        succeed(desk, "createorg", "Bench", "--owner=owner@example.com")
-        return desk.client(agent, ALL_SCOPES).key
+        """Two commands in one process, since each start takes seconds."""
+        script = "from django.core.management import call_command as run"
+        script += "; run('createorg', 'Bench', '--owner=owner@example.com')"
+        script += f"; run('createkey', '--org=Bench', '--name=Bench', '--agent={agent}', '--scopes={ALL_SCOPES}')"
+        return succeed(self.machine("desk"), "shell", "--no-imports", "-c", script).split()[-1]
 
     def as_owner(self, statement: str) -> None:
         with psycopg.connect(self.owners_url) as database:

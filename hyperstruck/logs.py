@@ -91,13 +91,15 @@ def log_what_python_would_print() -> None:
     threading.excepthook = lambda error: uncaught(*error)
 
 
-def telling_of_job(run: Callable[[Any], None]) -> Callable[[Any], None]:
+def telling_of_jobs(run: Callable[..., None]) -> Callable[..., None]:
+    """One line for the jobs of one transaction, which are one agent's and of one kind."""
+
     @wraps(run)
-    def told(job: Any) -> None:
-        began = time.monotonic()
-        run(job)
-        fields = {"job": job.id, "kind": job.kind, "organization": job.organization_id, "agent": job.agent_id}
-        fields |= {"attempt": job.attempts, "seconds": round(time.monotonic() - began, 4)}
-        logger.info("A job finished.", extra={"fields": fields})
+    def told(*jobs: Any) -> None:
+        began, first = time.monotonic(), jobs[0]
+        run(*jobs)
+        fields = {"jobs": [job.id for job in jobs], "kind": first.kind, "seconds": round(time.monotonic() - began, 4)}
+        fields |= {"organization": first.organization_id, "agent": first.agent_id, "attempt": first.attempts}
+        logger.info("Jobs finished.", extra={"fields": fields})
 
     return told

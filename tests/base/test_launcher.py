@@ -180,7 +180,7 @@ def test_web_worker_and_beat_run_apart_with_metrics_and_logs_that_hold_no_value(
     failed = [(each["route"], each["status"]) for each in lines if "route" in each]
     assert failed == [("/agents/<agent_id>/documents/<text:doc_id>", 500)]
     assert [each["task"] for each in lines if "task" in each] == ["hyperstruck.tasks.work"]
-    assert any(each["message"] == "A job finished." and each["kind"] == "harvest" for each in lines)
+    assert any(each["message"] == "Jobs finished." and each["kind"] == "harvest" for each in lines)
 
 
 def test_a_taken_port_is_one_clear_line(tmp_path):
