@@ -16,7 +16,7 @@ import httpx
 from bench import workload
 from bench.drill import wait_for
 from bench.installation import PASSWORD, Client, Installation, family_of, own_home
-from bench.team import Team, recall, scrape, succeed, wait_until_live
+from bench.team import Team, recall, scrape, wait_until_live
 from hyperstruck.connections import admin_database, redis_url
 from hyperstruck.home import make_home
 from hyperstruck.launcher.postgres import postgres
@@ -74,7 +74,7 @@ def upload_and_withdraw(team: Team, writer: Client, reader: Client) -> None:
 
 
 def drill(team: Team) -> None:
-    key, owner, backups = team.key(AGENT), team.owners_machine, str(team.folder / "backups")
+    key, owner, backups = team.machine("desk").first_key(AGENT), team.owners_machine, str(team.folder / "backups")
     webs = [team.machine(f"web-{at}") for at in (1, 2)]
     writer, reader = (Client(web.port, key, AGENT) for web in webs)
     with ExitStack() as stack:
@@ -88,16 +88,16 @@ def drill(team: Team) -> None:
         report_and_kill(writer, reader, doomed.pid)
         finished = [team.machine(f"worker-{at}").log.read_text().count('"kind":"harvest"') for at in (1, 2)]
         print(f"      the killed worker committed {finished[0]} batches of them, and the other {finished[1]}")
-        succeed(owner, "backup", backups)
+        owner.succeed("backup", backups)
         upload_and_withdraw(team, writer, reader)
         recalls = sum(scrape(web)["recall_seconds_count resolve 2xx"] for web in webs)
         expect(recalls == RUNS + 2, "their metrics add up to every recall")
-        succeed(owner, "backup", backups)
-        expect("No faults" in succeed(owner, "verify"), "backup and verify work beside them")
+        owner.succeed("backup", backups)
+        expect("No faults" in owner.succeed("verify"), "backup and verify work beside them")
         refused = owner.run("restore", backups, "--replace")
         expect("Stop it first" in refused.stderr, "restore is refused beside them")
     expect({each.returncode for each in serving + others} == {0}, "SIGTERM stops each with status 0")
-    expect("No faults" in succeed(owner, "restore", backups, "--replace"), "restore works once they have stopped")
+    expect("No faults" in owner.succeed("restore", backups, "--replace"), "restore works once they have stopped")
     with webs[0].up():
         expect("Perth" in recall(writer, "Kelmere Cartage"), "`up` serves the same installation, as the application")
 

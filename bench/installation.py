@@ -61,6 +61,12 @@ class Installation:
         command = [*self.command, *arguments]
         return subprocess.run(command, env=self.environment, capture_output=True, text=True, timeout=300)
 
+    def succeed(self, *arguments: str) -> str:
+        ran = self.run(*arguments)
+        if ran.returncode:
+            raise RuntimeError(f"{arguments[0]} failed: {ran.stderr}")
+        return ran.stdout
+
     @contextmanager
     def up(self, *arguments: str) -> Iterator[tuple["subprocess.Popen[str]", str]]:
         """Yields the launcher and what it printed, once it is ready."""
@@ -96,6 +102,13 @@ class Installation:
     @property
     def log(self) -> Path:
         return self.home / "printed.log"
+
+    def first_key(self, agent: str) -> str:
+        """Makes the organization too, in the same process, since each start takes seconds."""
+        script = "from django.core.management import call_command as run"
+        script += "; run('createorg', 'Bench', '--owner=owner@example.com')"
+        script += f"; run('createkey', '--org=Bench', '--name=Bench', '--agent={agent}', '--scopes={ALL_SCOPES}')"
+        return self.succeed("shell", "--no-imports", "-c", script).split()[-1]
 
     def client(self, agent: str, scopes: str = "agents:read,agents:write,claims:read", org: str = "Bench") -> "Client":
         made = self.run("createkey", f"--org={org}", "--name=Bench", f"--agent={agent}", f"--scopes={scopes}")

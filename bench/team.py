@@ -11,7 +11,7 @@ import psycopg
 from prometheus_client.parser import text_string_to_metric_families
 
 from bench.drill import wait_for
-from bench.installation import ALL_SCOPES, Client, Installation
+from bench.installation import Client, Installation
 
 _BY_ADDRESS = {"Host": "192.0.2.1"}  # as a load balancer or Prometheus would name it
 
@@ -41,7 +41,7 @@ class Team:
         shared |= {"HYPERSTRUCK_BLOB_STORE": f"{prefix}/blobs", "HYPERSTRUCK_KEY_STORE": f"{prefix}/keys"}
         shared |= {"HYPERSTRUCK_APP_DATABASE_URL": urls["app"], "REDIS_URL": redis_url, "HYPERSTRUCK_LOG_LEVEL": "info"}
         team = cls(folder, shared, urls["owner"])
-        succeed(team.owners_machine, "migrate")
+        team.owners_machine.succeed("migrate")
         return team
 
     def machine(self, name: str, **settings: str) -> Installation:
@@ -52,23 +52,9 @@ class Team:
     def owners_machine(self) -> Installation:
         return self.machine("owner", DATABASE_URL=self.owners_url)
 
-    def key(self, agent: str) -> str:
-        """Two commands in one process, since each start takes seconds."""
-        script = "from django.core.management import call_command as run"
-        script += "; run('createorg', 'Bench', '--owner=owner@example.com')"
-        script += f"; run('createkey', '--org=Bench', '--name=Bench', '--agent={agent}', '--scopes={ALL_SCOPES}')"
-        return succeed(self.machine("desk"), "shell", "--no-imports", "-c", script).split()[-1]
-
     def as_owner(self, statement: str) -> None:
         with psycopg.connect(self.owners_url) as database:
             database.execute(statement)
-
-
-def succeed(machine: Installation, *arguments: str) -> str:
-    ran = machine.run(*arguments)
-    if ran.returncode:
-        raise RuntimeError(f"{arguments[0]} failed: {ran.stderr}")
-    return ran.stdout
 
 
 def wait_until_live(web: Installation, process: "subprocess.Popen[bytes]") -> None:

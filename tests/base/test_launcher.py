@@ -14,12 +14,14 @@ import httpx
 import pytest
 from celery import Celery
 from django.conf import settings
+from django.core.management import call_command
 from django.db import connections
 from hatchling.builders.wheel import WheelBuilder
 
 from bench.drill import wait_for
 from bench.installation import Client, Installation, family_of, free_port
 from bench.team import Team, recall, scrape, wait_until_live
+from hyperstruck.errors import CannotStart
 from tests.steps import ASHGROVE, crm, episode
 from tests.steps import web as from_the_web
 
@@ -68,7 +70,7 @@ def wheel(tmp_path):
     """Installed in a folder, with the checks' own libraries. Nothing else is on its path, the checkout least of all."""
     built, site = next(WheelBuilder(str(settings.CHECKOUT)).build(directory=str(tmp_path))), tmp_path / "site"
     venv.create(site, symlinks=True)
-    pip = [sys.executable, "-m", "pip", f"--python={site}/bin/python", "install", "--no-deps", "--no-index", built]
+    pip = [sys.executable, "-m", "pip", f"--python={site}/bin/python", "install", "--no-deps", "--no-compile", built]
     subprocess.run(pip, env=os.environ | {"PYTHONPATH": ""}, capture_output=True, check=True)
     # The .pth files of a folder that is added in this way, such as an editable install's, are not read.
     next(site.glob("lib/*/site-packages")).joinpath("libraries.pth").write_text(sysconfig.get_path("purelib"))
@@ -86,13 +88,11 @@ def check_that_pages_come_from(wheel, port):
 def test_the_wheel_starts_does_the_main_job_stops_cleanly_and_keeps_its_data(tmp_path, wheel):
     home, command = tmp_path / ("a home with a long name " * 4), [str(wheel / "bin" / "hyperstruck")]
     installation = Installation(home, settings={"PYTHONPATH": ""}, command=command)
-    installation.run("createorg", "Bench", "--owner=owner@example.com").check_returncode()
+    client = Client(installation.port, installation.first_key("billing"), "billing")
     with installation.up() as (launcher, printed):
         assert f"http://127.0.0.1:{installation.port}/accounts/login/" in printed
-        client = installation.client("billing")
         client.observe(episode(crm({"export_limit": 100}), run_id="r"))
         assert client.wait_for("r", 60)["claim_count"] == 1
-        assert "already running" in last_line_of_refusal(installation.run("up", f"--port={free_port()}"))
         assert get(installation.port, "/healthz", headers={"Host": "a.example"}).status_code == 400
         assert get(installation.port, "/metrics").status_code == 404
         check_that_a_cut_body_stores_nothing_and_chunked_json_is_read(installation, client)
@@ -156,7 +156,7 @@ def test_web_worker_and_beat_run_apart_with_metrics_and_logs_that_hold_no_value(
     team = Team.set_up(tmp_path, connections["admin"].get_connection_params(), f"{settings.REDIS_URL}?db=1", "memory")
     web, worker, beat = map(team.machine, ("web", "worker", "beat"))
     with web.start("web", f"--port={web.port}", "--workers=2") as serving, beat.start("beat") as beating:
-        client = Client(web.port, team.key(MARKER), MARKER)
+        client = Client(web.port, team.machine("desk").first_key(MARKER), MARKER)
         wait_until_live(web, serving)
         client.observe(episode(crm({"seats": 4}, MARKER), from_the_web({"city": MARKER}, MARKER), run_id="r"))
         waiting = scrape(web)
@@ -183,12 +183,14 @@ def test_web_worker_and_beat_run_apart_with_metrics_and_logs_that_hold_no_value(
     assert any(each["message"] == "Jobs finished." and each["kind"] == "harvest" for each in lines)
 
 
-def test_a_taken_port_is_one_clear_line(tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as taken:
+def test_a_taken_port_or_home_is_refused(services):
+    with pytest.raises(CannotStart, match="already running"):
+        call_command("up", port=free_port())
+    with socket.create_server(("127.0.0.1", 0), reuse_port=True) as taken:
         port = taken.getsockname()[1]
-        result = Installation(tmp_path).run("up", f"--port={port}")
-    assert result.stderr == f"{last_line_of_refusal(result)}\n"
-    assert f"port {port}" in result.stderr
+        for command in ("up", "web"):
+            with pytest.raises(CannotStart, match=f"port {port}"):
+                call_command(command, port=port)
 
 
 @pytest.mark.parametrize(
