@@ -76,7 +76,8 @@ class Attributes:
             attribute.homes = list(homes)
 
     def save(self) -> None:
-        for attribute in self._unsaved.values():
-            attribute.embedding = embedding.embed(attribute.name)
+        with embedding.embedding_aside({name: name for name in self._unsaved}) as vectors:
+            for name, vector in vectors:
+                self._unsaved[name].embedding = vector.result()
         insert(self._unsaved.values(), update=("embedding",))
         self._unsaved.clear()

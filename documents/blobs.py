@@ -30,11 +30,6 @@ def sha256_of(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def write(contents: Contents, *, new: Collection[UUID]) -> None:
-    with writing(contents, new=new):
-        pass
-
-
 @contextmanager
 def writing(contents: Contents, *, new: Collection[UUID]) -> Iterator[None]:
     """The block runs meanwhile, and can read them. End it before the commit, so that no row names a missing file."""

@@ -2,6 +2,7 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from hyperstruck.ids import derived_id
+from hyperstruck.memos import memo
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,10 +28,12 @@ def document_id(agent_id: UUID, doc_id: str, end_user: str = "") -> UUID:
     return derived_id("document", agent_id, doc_id, end_user)
 
 
+@memo
 def text_id(document: UUID, text_sha256: str, segmenter_version: str) -> UUID:
     # The segmenter is part of the identity: a better one makes sibling units, and moves no old one.
     return derived_id("text", document, text_sha256, segmenter_version)
 
 
+@memo
 def unit_id(text: UUID, index: int) -> UUID:
     return derived_id("unit", text, index)

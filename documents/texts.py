@@ -8,11 +8,10 @@ from uuid import UUID
 from documents import blobs, segmenter
 from documents.citation import Citation, text_id, unit_id
 from documents.masking import Span, mask_in_place
-from documents.models import Document, Passage, Text, Unit, Version
-from documents.outline import Form, Outline, Segment
-from hyperstruck import embedding
+from documents.models import Document, Text, Unit, Version
+from documents.outline import Form, Outline
 from hyperstruck.ids import derived_id
-from hyperstruck.rows import fetch, insert
+from hyperstruck.rows import append, insert
 from hyperstruck.scope import Scope
 
 
@@ -72,32 +71,10 @@ def is_copy(edition: Edition) -> bool:
 
 
 def store_edition(scope: Scope, edition: Edition) -> None:
-    """Makes its passages the ones that search finds. What an earlier version stored is not written again."""
-    document_id = edition.document.id
-    text = Text(
-        id=edition.id,
-        document_id=document_id,
-        sha256=edition.sha256,
-        segmenter_version=segmenter.VERSION,
-        **scope.owner,
-    )
-    if insert([text]):
-        insert(list(_units(scope, edition)))
-    stored = fetch(
-        "SELECT id, is_current, embedding IS NOT NULL FROM documents_passage WHERE document_id = %s", [document_id]
-    )
-    current = dict(zip(edition.passage_ids, edition.masked.units, strict=True))
-    if turned := [each for each, was_current, _ in stored if was_current != (each in current)]:
-        fetch("UPDATE documents_passage SET is_current = NOT is_current WHERE id = ANY(%s)", [turned])
-    embedded = {each for each, _, has_vector in stored if has_vector}
-    new = {each: _meaning_of(unit, edition.masked) for each, unit in current.items() if each not in embedded}
-    for ids, vectors in embedding.embed_all(new):
-        marks = {"document_id": document_id, "is_current": True, **scope.owner}
-        passages = [
-            Passage(id=each, words_id=edition.words_ids[current[each].index], embedding=vector, **marks)
-            for each, vector in zip(ids, vectors, strict=True)
-        ]
-        insert(passages, update=("embedding",))
+    """What an earlier version stored is not written again."""
+    marks = {"document_id": edition.document.id, "sha256": edition.sha256, "segmenter_version": segmenter.VERSION}
+    if insert([Text(id=edition.id, **marks, **scope.owner)]):
+        append(list(_units(scope, edition)))
 
 
 def _units(scope: Scope, edition: Edition) -> Iterator[Unit]:
@@ -118,12 +95,3 @@ def _units(scope: Scope, edition: Edition) -> Iterator[Unit]:
             words_id=edition.words_ids[unit.index],
             **owner,
         )
-
-
-def _meaning_of(unit: Segment, outline: Outline) -> str:
-    """A sentence often leaves its topic to the heading, and a cell to its column."""
-    words = unit.text
-    if unit.form == Form.ROW and unit.lead is not None:
-        pairs = zip(outline.units[unit.lead].cells, unit.cells, strict=False)
-        words = ", ".join(f"{name.text}: {cell.text}" for name, cell in pairs if cell.text)
-    return f"{unit.headings[-1]}: {words}" if unit.headings and unit.form != Form.HEADING else words

@@ -1,5 +1,8 @@
 """Makes an upload that has been read its document's current version."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from documents import blobs
 from documents.models import Document, Version
 from documents.texts import Edition
@@ -19,7 +22,8 @@ def require_turn(document: Document, upload: Upload, job: Job) -> None:
         raise Refusal("Another version has been sent since.")
 
 
-def add_version(
+@contextmanager
+def adding_version(
     scope: Scope,
     job: Job,
     edition: Edition,
@@ -31,8 +35,8 @@ def add_version(
     keeps_original: bool,
     unread: list[str],
     notes: bytes,
-) -> None:
-    """`upload` is scanned and masked, and the edition is stored."""
+) -> Iterator[None]:
+    """`upload` is scanned and masked. The block stores the edition, and the files are written meanwhile."""
     document = edition.document
     version = Version(
         id=job.id,
@@ -53,9 +57,10 @@ def add_version(
         notes_sha256=blobs.sha256_of(notes),
         **scope.owner,
     )
-    insert([version])
     kept = [edition.outline.text.encode(), notes, *([content] if keeps_original else [])]
-    blobs.write({document.id: kept}, new=() if document.head_id else [document.id])
+    with blobs.writing({document.id: kept}, new=() if document.head_id else [document.id]):
+        yield
+    insert([version])
     declared = {"title": upload.title, "file_name": upload.file_name}
     Document.objects.filter(id=document.id).update(
         head_id=version.id,

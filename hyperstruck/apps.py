@@ -2,7 +2,10 @@ from typing import Any
 
 from django.apps import AppConfig
 from django.core import checks
+from django.core.signals import request_finished
 from django.db.backends.signals import connection_created
+
+from hyperstruck import memos
 
 
 class BaseConfig(AppConfig):
@@ -13,6 +16,7 @@ class BaseConfig(AppConfig):
 
         checks.register(check_boundaries, checks.Tags.database)
         connection_created.connect(_keep_plans)
+        request_finished.connect(memos.forget)
 
 
 def _keep_plans(connection: Any, **_: Any) -> None:

@@ -1,13 +1,16 @@
 """Sentence vectors from a small local model. They rank; they never decide."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
-from itertools import pairwise
 from pathlib import Path
+from threading import Lock
 from typing import TypeVar
 
+import orjson
 from django.conf import settings
 
 from hyperstruck import home
@@ -15,7 +18,9 @@ from hyperstruck import home
 MODEL = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 384
 FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
-_BATCH, _THREADS = 100, 2
+_THREADS = 2
+
+_loading = Lock()
 
 Key = TypeVar("Key")
 
@@ -26,7 +31,7 @@ def model_folder() -> Path:
 
 def is_installed() -> bool:
     folder = model_folder()
-    return all((folder / name).exists() for name in FILES)
+    return all(os.path.exists(f"{folder}/{name}") for name in FILES)  # noqa: PTH110  (asked on every search)
 
 
 def download() -> None:
@@ -38,23 +43,31 @@ def download() -> None:
         hf_hub_download(MODEL, name, local_dir=model_folder())
 
 
-def embed(text: str) -> list[float] | None:
-    """None without the model. One text at a time, because the quantized model's vectors shift with a batch."""
+def embed(text: str) -> str | None:
+    """As PostgreSQL reads a vector, or None without the model.
+
+    One text at a time, because the quantized model's vectors shift with a batch.
+    """
     return _load()(text) if is_installed() else None
 
 
-def embed_all(texts: Mapping[Key, str]) -> Iterator[tuple[list[Key], list[list[float] | None]]]:
-    """In batches, each embedded while the caller stores the one before. The model runs outside Python's lock."""
-    keys = list(texts)
-    batches = [keys[at : at + _BATCH] for at in range(0, len(keys), _BATCH)]
-    with ThreadPoolExecutor(_THREADS) as pool:
-        started = (pool.map(embed, [texts[key] for key in batch]) for batch in [*batches, []])
-        for batch, (vectors, _) in zip(batches, pairwise(started), strict=True):
-            yield batch, list(vectors)
+@contextmanager
+def embedding_aside(texts: Mapping[Key, str]) -> Iterator[deque[tuple[Key, Future[str | None]]]]:
+    """In their order, while the block runs. The model works outside Python's lock."""
+    pool = ThreadPoolExecutor(_THREADS)
+    try:
+        yield deque((key, pool.submit(embed, text)) for key, text in texts.items())
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _load() -> Callable[[str], str]:
+    with _loading:  # or each thread would load its own
+        return _model()
 
 
 @cache
-def _load() -> Callable[[str], list[float]]:
+def _model() -> Callable[[str], str]:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when the library is imported
     import numpy
     import onnxruntime
@@ -65,10 +78,10 @@ def _load() -> Callable[[str], list[float]]:
     options.intra_op_num_threads = 1
     session = onnxruntime.InferenceSession(model_folder() / FILES[1], options)
 
-    def run(text: str) -> list[float]:
+    def run(text: str) -> str:
         ids = numpy.array([tokenizer.encode(text, padding=None).ids], dtype=numpy.int64)
         inputs = {"input_ids": ids, "attention_mask": numpy.ones_like(ids), "token_type_ids": ids * 0}
-        vector: list[float] = session.run(None, inputs)[0][0].mean(axis=0).tolist()
-        return vector
+        vector = session.run(None, inputs)[0][0].mean(axis=0).round(4)
+        return orjson.dumps(vector, option=orjson.OPT_SERIALIZE_NUMPY).decode()
 
     return run

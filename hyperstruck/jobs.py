@@ -14,7 +14,7 @@ from django.db import InterfaceError, OperationalError, connection, transaction
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from hyperstruck import backlog, bells, vault
+from hyperstruck import backlog, bells, memos, vault
 from hyperstruck.errors import CannotStart, Outage, Refusal
 from hyperstruck.logs import telling_of_jobs
 from hyperstruck.models import Job, Spool
@@ -90,6 +90,7 @@ def work(agent_id: UUID, *, seconds: float = TURN_SECONDS) -> bool:
                 _attempt(started[0])
             else:
                 _attempt_together(started)
+            memos.forget()
     return is_ours
 
 

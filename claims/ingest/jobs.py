@@ -25,13 +25,15 @@ from claims.rules.evidence import Moment
 from documents import blobs
 from documents.citation import document_id
 from documents.models import Document, Passage, Version
+from documents.passages import AT_A_TIME, indexing
 from documents.segmenter import segment
 from documents.stages import begin_indexing
 from documents.texts import Edition, is_copy, store_edition
 from documents.uploads import Upload, harmless
-from documents.versions import add_version, require_turn
+from documents.versions import adding_version, require_turn
 from hyperstruck.errors import Outage, Refusal
 from hyperstruck.models import Job
+from hyperstruck.rows import append
 from hyperstruck.scope import Scope
 
 _CUT = "The language model could not read some of its sentences."
@@ -54,39 +56,41 @@ def read_upload(*, scope: Scope, job: Job, payload: bytes) -> None:
     prepared = prepare(document, scanned.outline, frames, scope.agent_id)
     upload = scanned.upload.relabelled(partial(harmless, masker=prepared.masker))
     edition, notes = prepared.edition, take_notes(document, upload, frames, before, job.accepted_at)
-    keys, given = prepared.keys(is_reachable=notes.is_reachable), _given(notes, edition)
-    wanted = {index for index, key in enumerate(keys) if not before or key not in before.keys}
-    reading = _read(prepared, wanted - given, sent.replies, lambda: sent.payload(content))
-    # What a late version says goes straight into history, so the next one has to say it anew.
-    notes.is_copy, notes.keys = is_copy(edition), set() if reading.is_cut or notes.is_late else set(keys)
+    with indexing(scope, edition) as store_passages:
+        keys, given = prepared.keys(is_reachable=notes.is_reachable), _given(notes, edition)
+        wanted = {index for index, key in enumerate(keys) if not before or key not in before.keys}
+        reading = _read(prepared, wanted - given, sent.replies, lambda: sent.payload(content))
+        # What a late version says goes straight into history, so the next one has to say it anew.
+        notes.is_copy, notes.keys = is_copy(edition), set() if reading.is_cut or notes.is_late else set(keys)
 
-    gate = Gate(scope, job)
-    gate.require_source(notes.origin.source)
-    observer = Observer(edition, notes, Moment(notes.said_at, job.accepted_at, 0), Arrival(job.id, upload.actor[0]))
-    earlier = Earlier(observer, wanted | given, says_anew=bool(before and before.is_late))
-    begin_indexing(job.id)
-    store_edition(scope, edition)
-    Run.objects.create(id=job.id, job=job, label=upload.doc_id, dropped=scanned.dropped, **scope.owner)
-    recorder = Recorder(scope, observer, earlier)
-    said = recorder.record(reading.candidates + _obligations(scanned, prepared), gate)
-    if not (unread := scanned.unread + [_CUT] * reading.is_cut):
-        left_out = earlier.left_out({claim.id for claim in said})
-        scopes = upload.complete_scopes if upload.relation == Version.Relation.REPLACES else []
-        superseded = edited(earlier.just_gone(left_out), earlier.new_units(), said, observer)
-        recorder.retire([*superseded, *in_scopes(left_out, scopes, observer)], was_misread=False)
-    recorder.count()
-    add_version(
-        scope,
-        job,
-        edition,
-        upload,
-        content,
-        source=notes.origin.source,
-        is_reachable=notes.is_reachable,
-        keeps_original=not (scanned.dropped or scanned.unread),
-        unread=unread,
-        notes=notes.model_dump_json().encode(),
-    )
+        gate, unread = Gate(scope, job), scanned.unread + [_CUT] * reading.is_cut
+        gate.require_source(notes.origin.source)
+        observer = Observer(edition, notes, Moment(notes.said_at, job.accepted_at, 0), Arrival(job.id, upload.actor[0]))
+        earlier = Earlier(observer, wanted | given, says_anew=bool(before and before.is_late))
+        begin_indexing(job.id)
+        with adding_version(
+            scope,
+            job,
+            edition,
+            upload,
+            content,
+            source=notes.origin.source,
+            is_reachable=notes.is_reachable,
+            keeps_original=not (scanned.dropped or scanned.unread),
+            unread=unread,
+            notes=notes.model_dump_json().encode(),
+        ):
+            store_edition(scope, edition)
+            store_passages(leaving=AT_A_TIME)  # the rest would keep curators waiting for the agent's lock
+            append([Run(id=job.id, job_id=job.id, label=upload.doc_id, dropped=scanned.dropped, **scope.owner)])
+            recorder = Recorder(scope, observer, earlier)
+            said = recorder.record(reading.candidates + _obligations(scanned, prepared), gate)
+            if not unread:
+                left_out = earlier.left_out({claim.id for claim in said})
+                scopes = upload.complete_scopes if upload.relation == Version.Relation.REPLACES else []
+                superseded = edited(earlier.just_gone(left_out), earlier.new_units(), said, observer)
+                recorder.retire([*superseded, *in_scopes(left_out, scopes, observer)], was_misread=False)
+            recorder.count()
 
 
 def read_again(*, scope: Scope, job: Job, payload: bytes) -> None:
@@ -105,6 +109,8 @@ def read_again(*, scope: Scope, job: Job, payload: bytes) -> None:
     observer = Observer(edition, notes, Moment(notes.said_at, job.accepted_at, 0), Arrival(job.id, UUID(int=0)))
     earlier = Earlier(observer, wanted)
     store_edition(scope, edition)
+    with indexing(scope, edition):
+        pass
     Run.objects.create(id=job.id, job=job, label=document.doc_id, dropped=Counter(), **scope.owner)
     recorder = Recorder(scope, observer, earlier)
     said = recorder.record(reading.candidates, gate)

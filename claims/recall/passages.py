@@ -10,7 +10,7 @@ from documents.citation import Citation
 from documents.quotes import heading_paths, units_by_id
 from hyperstruck import embedding
 from hyperstruck.purposes import Purpose
-from hyperstruck.rows import as_json, fetch
+from hyperstruck.rows import fetch
 from hyperstruck.scope import Scope, scoped
 
 # Up to here an agent's passages are simply all compared. The index is shared, so it serves a small agent badly.
@@ -60,8 +60,8 @@ def search_passages(*, scope: Scope, question: str, limit: int) -> list[Json] | 
     ]
 
 
-def _nearest(scope: Scope, vector: list[float], visible: str, limit: int) -> dict[UUID, str]:
-    params = {"agent": scope.agent_id, "vector": as_json(vector)}
+def _nearest(scope: Scope, vector: str, visible: str, limit: int) -> dict[UUID, str]:
+    params: dict[str, object] = {"agent": scope.agent_id, "vector": vector}
     params |= {"all_users": scope.sees_all_end_users, "users": list({"", scope.end_user})}
     parts = {"visible": visible, "limit": int(limit)}
     if fetch(_COUNT, [scope.agent_id, MOST_COMPARED])[0][0] == MOST_COMPARED:

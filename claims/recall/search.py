@@ -126,5 +126,4 @@ def search(
     TTLCache(maxsize=2000, ttl=600), key=lambda scope, topic: digest(scope.agent_id, scope.end_user, topic), lock=Lock()
 )
 def _vector_of(scope: Scope, topic: str) -> str | None:
-    vector = embedding.embed(topic)
-    return as_json([round(each, 4) for each in vector]) if vector else None
+    return embedding.embed(topic)

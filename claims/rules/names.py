@@ -40,7 +40,7 @@ def tokens_of(text: str) -> list[Token]:
     """Offsets are into `normal_form(text)`."""
     text = normal_form(text)
     tokens: list[Token] = []
-    for match in _TOKEN.finditer(text):
+    for match in _TOKEN.finditer(text, concurrent=False):
         piece = "and" if match[0] == "&" else match[0].casefold()
         gap = text[tokens[-1].end : match.start()] if tokens else " "
         if piece[0].isdigit() and len(tokens) > 1 and tokens[-1].piece in _BEFORE_A_NUMBER:

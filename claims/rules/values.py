@@ -9,6 +9,7 @@ from typing import Any
 from claims.rules import times
 from documents.wording import vocabulary
 from hyperstruck.ids import digest
+from hyperstruck.memos import memo
 
 Scalar = str | int | float | bool
 LONGEST_VALUE = 2000
@@ -45,6 +46,7 @@ class Value:
         return str(self.shown["type"])
 
 
+@memo
 def typed(raw: Scalar, *, last_word: str = "") -> Value:
     """`last_word` ends the field's name: a postcode or a phone number is made of digits but is no amount."""
     if isinstance(raw, bool):

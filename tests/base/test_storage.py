@@ -74,7 +74,8 @@ def test_a_store_lists_its_own_files_and_replaces_them(stores):
 
 def test_a_document_is_readable_until_its_key_is_destroyed_however_often(stores):
     document_id, content = uuid4(), os.urandom(2_000_000)
-    blobs.write({document_id: [content]}, new=[document_id])
+    with blobs.writing({document_id: [content]}, new=[document_id]):
+        assert blobs.read(document_id, blobs.sha256_of(content)) == content
     assert blobs.read(document_id, blobs.sha256_of(content)) == content
     for _ in range(2):
         vault.destroy_key(vault.key_name("documents", document_id))

@@ -17,7 +17,8 @@ def test_it_removes_what_is_old_and_left_over_and_nothing_that_may_be_needed(mac
         agent.report(crm({run_id: 1}), run_id=run_id)
     sql("UPDATE hyperstruck_job SET finished_at = finished_at - interval '8 days'")
     vault.make_key(vault.key_name("jobs", uuid4()))
-    blobs.write({stray: [b"rolled back"]}, new=[stray])
+    with blobs.writing({stray: [b"rolled back"]}, new=[stray]):
+        pass
     for name in (".draft-old", "not ours"):
         (machine.blobs / name).touch()
     with administering() as admin:

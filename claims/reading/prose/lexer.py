@@ -4,6 +4,7 @@ import re
 
 from claims.reading.prose.words import Kind, Word
 from claims.rules.times import MONTHS
+from hyperstruck.memos import memo
 
 
 def _either(words: str) -> str:
@@ -138,9 +139,15 @@ def _old_and_new(word: Word) -> list[Word]:
 
 
 def _split(sentence: str, start: int, end: int) -> list[Word]:
-    words = []
+    return [Word(sentence, *each) for each in _lexed(sentence, start, end)]
+
+
+@memo
+def _lexed(sentence: str, start: int, end: int) -> list[tuple[int, int, Kind, str]]:
+    """A sentence is split again for each later one that may refer to it."""
+    found = []
     for match in _WORD.finditer(sentence, start, end):
         kind = Kind((match.lastgroup or "").partition("_")[0])
         lower = "" if kind else match[0].lower().replace("’", "'")
-        words.append(Word(sentence, match.start(), match.end(), kind, _IN_FULL.get(lower, lower)))
-    return words
+        found.append((match.start(), match.end(), kind, _IN_FULL.get(lower, lower)))
+    return found

@@ -4,10 +4,14 @@ import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
+from sys import intern
 from typing import TYPE_CHECKING
+
+from cachetools import LRUCache
 
 from claims.reading.prose.words import Kind, Word
 from documents.wording import vocabulary
+from hyperstruck.ids import digest
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -60,6 +64,8 @@ class Parser:
         self._dictionary = _NEWER_WORDS.union(nouns, plurals, *others)
         # Matching spaCy's rules for lemmas against every sentence took a sixth of the reading time.
         self._lemma_of = lru_cache(maxsize=20_000)(self._lemmatize)
+        # With stand-ins, the sentences of forms and notices repeat. This keeps their digests and tags, and no word.
+        self._parses = LRUCache[str, list[tuple[str, str, int]]](maxsize=2000)
 
     def is_common(self, word: str) -> bool:
         """Whether a lower-case word is an ordinary one, by the lemmatizer's dictionary."""
@@ -69,14 +75,20 @@ class Parser:
         )
 
     def tag(self, sentences: Sequence[list[Word]]) -> None:
-        parsed = self._language.pipe(map(self._doc_of, sentences), batch_size=_BATCH, disable=_LEMMATIZING)
-        for words, doc in zip(sentences, parsed, strict=True):
+        tokens = [[token for word in words for token in _tokens_of(word)] for words in sentences]
+        keys = list(map(digest, tokens))
+        parses = {key: self._parses[key] for key in keys if key in self._parses}
+        new = {key: own for key, own in zip(keys, tokens, strict=True) if key not in parses}
+        docs = self._language.pipe(map(self._doc_of, new.values()), batch_size=_BATCH, disable=_LEMMATIZING)
+        for key, doc in zip(new, docs if new else (), strict=True):
+            parses[key] = self._parses[key] = [(intern(t.tag_), intern(t.dep_), t.left_edge.i) for t in doc]
+        for words, own, key in zip(sentences, tokens, keys, strict=True):
             owners = [word for word in words for _ in _tokens_of(word)]
-            for word, token in zip(owners, doc, strict=True):
-                word.tag, word.dep = token.tag_, token.dep_
-                word.lemma = "" if word.kind else self._lemma_of(token.text, word.tag)
+            for word, text, (tag, dep, left_edge) in zip(owners, own, parses[key], strict=True):
+                word.tag, word.dep = tag, dep
+                word.lemma = "" if word.kind else self._lemma_of(text, word.tag)
                 if word.dep in ("nsubj", "nsubjpass", "expl"):
-                    owners[token.left_edge.i].begins_subject = True
+                    owners[left_edge].begins_subject = True
 
     def _lemmatize(self, text: str, tag: str) -> str:
         from spacy.tokens import Doc
@@ -84,10 +96,9 @@ class Parser:
         ruler, lemmatizer = map(self._language.get_pipe, _LEMMATIZING)
         return lemmatizer(ruler(Doc(self._language.vocab, [text], tags=[tag])))[0].lemma_.lower()
 
-    def _doc_of(self, words: list[Word]) -> "Doc":
+    def _doc_of(self, tokens: list[str]) -> "Doc":
         from spacy.tokens import Doc
 
-        tokens = [token for word in words for token in _tokens_of(word)]
         return Doc(self._language.vocab, tokens, sent_starts=[at == 0 for at in range(len(tokens))])
 
 
