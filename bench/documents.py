@@ -8,7 +8,6 @@ from time import perf_counter
 
 from bench import workload
 from bench.installation import ALL_SCOPES, Client, Installation, fresh_installation
-from bench.speed import time_mem0
 
 
 def seconds_to_read(client: Client, path: str, content: str) -> float:
@@ -72,7 +71,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--firms", type=int, default=1000, help="ten facts each")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--peers", type=Path, metavar="DIR", help="a harness whose `run mem0` prints its timings")
     options = parser.parse_args()
     firms = workload.firms(options.firms, options.seed)
     with fresh_installation() as installation:
@@ -85,9 +83,8 @@ def main() -> None:
         print(f"{name:40}{figure:10.2f}{large[name]:10.2f}")
     print(f"Ten facts to a document: {rates.pop('Claims'):,} claims from {rates.pop('Sent'):,} sentences")
     rates["one document"] = 10 * len(firms) / large["Read prose, s"]
-    peer = time_mem0(options.peers, len(firms), options.seed)["harvest, claims/s"] if options.peers else None
     for name, rate in rates.items():
-        print(f"{name:14}{rate:6.0f} a second" + (f", {rate / peer:.2f} times Mem0's {peer:.0f}" if peer else ""))
+        print(f"{name:14}{rate:6.0f} a second")
 
 
 if __name__ == "__main__":

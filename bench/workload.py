@@ -1,8 +1,9 @@
 """Invented suppliers with ten facts each, and questions whose answers are known."""
 
+import re
 from collections.abc import Iterator
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 _SYLLABLES = "ba cor del fen gar hol is jun kel lor mar nor os pel quin ros sul tor um ver wen yar".split()  # noqa: SIM905
 _TRADES = ["Cartage", "Supplies", "Orchards", "Tooling", "Systems", "Printers", "Quarries", "Fabrics"]
@@ -21,6 +22,12 @@ _ASKED_AS = {
 }
 
 Firm = tuple[str, dict[str, Any]]
+
+
+class Question(NamedTuple):
+    text: str
+    firm: str
+    attribute: str
 
 
 def firms(count: int, seed: int) -> list[Firm]:
@@ -64,14 +71,25 @@ def prose(firm: Firm) -> str:
     return f"## {name}\n\n{' '.join(said)}"
 
 
+def sentences(firm: Firm) -> str:
+    """As the peers are given them."""
+    return " ".join(f"The {in_words(field)} of {firm[0]} is {value}." for field, value in firm[1].items())
+
+
+def in_words(field: str) -> str:
+    return " ".join(re.findall(r"[a-z]+|\d+", field))
+
+
 def table(known: list[Firm]) -> str:
     rows = [["Supplier", *_ASKED_AS], *([name, *facts.values()] for name, facts in known)]
     return "\n".join(";".join(map(str, row)) for row in rows)
 
 
-def questions(known: list[Firm], count: int, seed: int) -> Iterator[tuple[str, str, str]]:
-    """The question, the firm and the attribute. None is asked twice, and half only imply the attribute."""
+def questions(known: list[Firm], count: int, seed: int) -> Iterator[Question]:
+    """None is asked twice, and half only imply the attribute."""
     random = Random(seed)
     for (name, _), field in random.sample([(firm, field) for firm in known[:5000] for field in _ASKED_AS], count):
         attribute = field.replace("_", " ")
-        yield (random.choice([f"What is the {attribute} of {name}?", _ASKED_AS[field].format(name)]), name, attribute)
+        yield Question(
+            random.choice([f"What is the {attribute} of {name}?", _ASKED_AS[field].format(name)]), name, attribute
+        )

@@ -109,11 +109,11 @@ def holding(lock: str) -> Iterator[bool]:
 def see_through(job: Job) -> Job:
     """Works, or waits for the worker, until the job has ended or has been put off."""
     while True:
-        if not work(job.agent_id):
-            time.sleep(0.05)
         job = Job.objects.get(id=job.id)
         if not job.due_at or job.due_at > timezone.now():
             return job
+        if not work(job.agent_id):
+            time.sleep(0.05)
 
 
 def retry(job: Job) -> None:

@@ -15,3 +15,4 @@ from hyperstruck.settings import *  # noqa: E402, F403
 MASTER_KEY = secret("master_key")  # noqa: F405  (also for tests that start no database)
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 ACCOUNT_RATE_LIMITS = {"login": "1000/m/ip"}  # every test signs in from one address
+WHITENOISE_AUTOREFRESH = True  # or each test client would list the static files anew

@@ -1,7 +1,8 @@
 """Reads a recorded run into an agent: for good, or in a rehearsal."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from uuid import UUID, uuid4
 
 from django.db import transaction
@@ -21,10 +22,11 @@ from hyperstruck.scope import Scope, end_user_key, scoped
 
 _ACTOR = UUID(int=0), "the import command"
 NEW, _KNOWN = "new", "already there"
+Outcome = tuple[str, str]  # one word to count by, and the cause if it was not read
 
 
-def store_run(agent: Agent, run: Recorded) -> tuple[str, str]:
-    """One word to count by, and the cause if it was not read."""
+def store_run(agent: Agent, run: Recorded) -> Callable[[], Outcome]:
+    """It is read when the outcome is asked for, together with the others that have been stored by then."""
     with scoped(_scope(agent, run)) as scope:
         stored = Run.objects.filter(id=run_id_of(agent.id, run.run_id)).select_related("job")
         is_known = stored.filter(job__isnull=False).exists() or accept_run(
@@ -38,11 +40,15 @@ def store_run(agent: Agent, run: Recorded) -> tuple[str, str]:
             rings=False,
         )
         job = stored.get().job
+    return partial(_see_through, job, _KNOWN if is_known else _new(run))
+
+
+def _see_through(job: Job | None, word: str) -> Outcome:
     if job and job.due_at:
         job = jobs.see_through(job)
     if job and job.state != Job.State.FINISHED:
         return "waiting" if job.state in Job.WAITING else "failed", job.reason
-    return _KNOWN if is_known else _new(run), ""
+    return word, ""
 
 
 @contextmanager
@@ -53,7 +59,7 @@ def rehearsal() -> Iterator[None]:
         transaction.set_rollback(True)
 
 
-def rehearse_run(agent: Agent, run: Recorded) -> tuple[str, str]:
+def rehearse_run(agent: Agent, run: Recorded) -> Outcome:
     """Not through the queue, whose worker would also take the agent's real jobs and destroy their keys."""
     now = timezone.now()
     try:

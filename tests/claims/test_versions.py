@@ -2,7 +2,6 @@
 
 import pytest
 
-from claims.ingest import jobs as ingest
 from claims.ingest.readers import Prepared
 from documents import segmenter
 from documents.models import Passage, Text, Unit
@@ -167,7 +166,7 @@ def test_an_ended_line_does_not_betray_a_held_claim(agent):
 def test_a_version_that_fails_half_read_retires_nothing(agent, monkeypatch):
     first = agent.upload("handbook", V1)
     before = agent.claims(detail="full")
-    monkeypatch.setattr(ingest, "add_version", lambda *_, **__: 1 / 0)  # the last step
+    monkeypatch.setattr("documents.passages.insert", lambda *_, **__: 1 / 0)  # the last step
     ok(agent.put("handbook", V2, relation="replaces", complete_scopes="payments"), 202)
     agent.work()
     assert agent.claims(detail="full") == before

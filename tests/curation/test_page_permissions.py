@@ -33,7 +33,7 @@ def test_no_row_is_left_over():
     assert set(PAGES) <= set(patterns(urlpatterns))
 
 
-@pytest.mark.parametrize("pattern", patterns(urlpatterns))
+@pytest.mark.parametrize("pattern", list(patterns(urlpatterns)))
 def test_who_may_use_each_page(org, agent, curator, clients, pattern):
     row = PAGES[pattern]
     agent.run(crm({"city": "Perth"}), web({"city": "Leeds"}), run_id="r")

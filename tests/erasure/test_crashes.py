@@ -174,7 +174,7 @@ def test_it_beats_a_job_that_is_still_reading(agent, admin, search, monkeypatch,
     assert as_superuser("SELECT FROM hyperstruck_spool WHERE agent_id = %s", [agent.id]) == []
 
 
-@pytest.mark.parametrize(("kind", "function"), [("document", "add_version"), ("agent", "_read")])
+@pytest.mark.parametrize(("kind", "function"), [("document", "store_edition"), ("agent", "_read")])
 def test_it_waits_for_a_job_that_it_cannot_stop_and_takes_that_too(agent, admin, search, monkeypatch, kind, function):
     word = marker()
     ok(agent.put("d?user_id=a", f"Company: {word}\nDock: 5"), 202)

@@ -1,7 +1,8 @@
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +12,15 @@ from tqdm import tqdm
 from claims.importing.files import Fault, values_in
 from claims.importing.preview import preview
 from claims.importing.records import Defaults, Recorded, runs_in
-from claims.importing.storing import NEW, rehearsal, rehearse_run, store_run
+from claims.importing.storing import NEW, Outcome, rehearsal, rehearse_run, store_run
 from claims.management.options import add_agent_options, moment
 from claims.management.reporting import summed_up
 from claims.runs import run_id_of
 from documents.formats.errors import Unreadable
 from hyperstruck.errors import Refusal
+from hyperstruck.jobs import MOST_TOGETHER
 from hyperstruck.launcher.downloads import ensure_models
+from hyperstruck.models import Agent
 from hyperstruck.organizations import choose_agent
 
 
@@ -39,18 +42,33 @@ class Command(BaseCommand):
         ensure_models()
         outcomes, new_ids = Counter[str](), []
         with rehearsal() if dry_run else nullcontext():
-            chosen, read = choose_agent(org, agent), rehearse_run if dry_run else store_run
-            for place, run in _runs_in(paths, Defaults(chosen.name, bool(agent), date)):
-                outcome, cause = ("failed", run.cause) if isinstance(run, Fault) else read(chosen, run)
+            chosen = choose_agent(org, agent)
+            for place, run_id, (outcome, cause) in _read(
+                chosen, _runs_in(paths, Defaults(chosen.name, bool(agent), date)), dry_run
+            ):
                 outcomes[outcome] += 1
                 if cause:
                     with tqdm.external_write_mode():
                         self.stdout.write(f"{place}: {outcome}. {cause}")
-                elif dry_run and outcome == NEW and isinstance(run, Recorded):
-                    new_ids.append(run_id_of(chosen.id, run.run_id))
+                elif dry_run and outcome == NEW:
+                    new_ids.append(run_id_of(chosen.id, run_id))
             for line in [*preview(chosen, new_ids), "This was a dry run: nothing was stored."] if dry_run else ():
                 self.stdout.write(line)
         self.stdout.write(summed_up(outcomes) if outcomes else "There are no runs.")
+
+
+def _read(
+    agent: Agent, runs: Iterator[tuple[str, Recorded | Fault]], is_dry: bool
+) -> Iterator[tuple[str, str, Outcome]]:
+    """Each one's place, id and outcome, in their order."""
+
+    def begin(run: Recorded | Fault) -> tuple[str, Outcome | Callable[[], Outcome]]:
+        if isinstance(run, Fault):
+            return "", ("failed", run.cause)
+        return run.run_id, rehearse_run(agent, run) if is_dry else store_run(agent, run)
+
+    while begun := [(place, *begin(run)) for place, run in islice(runs, MOST_TOGETHER)]:
+        yield from ((place, run_id, outcome() if callable(outcome) else outcome) for place, run_id, outcome in begun)
 
 
 def _runs_in(paths: Sequence[Path], defaults: Defaults) -> Iterator[tuple[str, Recorded | Fault]]:
