@@ -42,6 +42,7 @@ class Installation:
     port: int = field(default_factory=free_port)
     settings: Mapping[str, str] = field(default_factory=dict)
     command: Sequence[str] = tuple(MANAGE)
+    pid: int = 0  # of `up`
 
     @property
     def environment(self) -> dict[str, str]:
@@ -57,9 +58,9 @@ class Installation:
         inherited = {name: value for name, value in os.environ.items() if name not in theirs}
         return inherited | {"HYPERSTRUCK_HOME": str(self.home), "HYPERSTRUCK_PASSWORD": PASSWORD, **self.settings}
 
-    def run(self, *arguments: str) -> "subprocess.CompletedProcess[str]":
+    def run(self, *arguments: str, seconds: float = 300) -> "subprocess.CompletedProcess[str]":
         command = [*self.command, *arguments]
-        return subprocess.run(command, env=self.environment, capture_output=True, text=True, timeout=300)
+        return subprocess.run(command, env=self.environment, capture_output=True, text=True, timeout=seconds)
 
     def succeed(self, *arguments: str) -> str:
         ran = self.run(*arguments)
@@ -75,7 +76,7 @@ class Installation:
             command, env=self.environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
         ) as process:
             try:
-                printed = ""
+                printed, self.pid = "", process.pid
                 for line in process.stdout or ():
                     printed += line
                     if "Ctrl-C" in line:
