@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from threading import Lock
@@ -43,6 +43,12 @@ def download() -> None:
         hf_hub_download(MODEL, name, local_dir=model_folder())
 
 
+def warm_up() -> None:
+    """A model that is damaged is left for whoever needs it to report."""
+    with suppress(Exception):
+        embed("")
+
+
 def embed(text: str) -> str | None:
     """As PostgreSQL reads a vector, or None without the model.
 
@@ -76,6 +82,7 @@ def _model() -> Callable[[str], str]:
     tokenizer = Tokenizer.from_file(str(model_folder() / FILES[0])).compile()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
+    options.enable_cpu_mem_arena = False  # which would keep what the longest text needed
     session = onnxruntime.InferenceSession(model_folder() / FILES[1], options)
 
     def run(text: str) -> str:

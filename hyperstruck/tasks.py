@@ -1,9 +1,10 @@
-import gc
 from typing import Any
 from uuid import UUID
 
-from celery.signals import beat_init, celeryd_init, setup_logging, task_postrun, worker_init, worker_ready
+from celery.signals import celeryd_init, setup_logging, task_postrun, worker_init, worker_ready
+from django.conf import settings
 from django.db import connection
+from django.utils.module_loading import import_string
 
 from hyperstruck import health, tidying, turns
 from hyperstruck.boundaries import require_boundaries
@@ -11,6 +12,7 @@ from hyperstruck.celery import app
 from hyperstruck.errors import CannotStart
 from hyperstruck.gate import connect_through_gate
 from hyperstruck.logs import log_what_python_would_print
+from hyperstruck.memory import settle_memory
 
 
 @app.task
@@ -41,7 +43,6 @@ def return_connection(**_: Any) -> None:
     connection.close()  # the pool keeps it, unless it is broken
 
 
-@beat_init.connect
 @worker_ready.connect
 def sweep_at_once(**_: Any) -> None:
     sweep.delay()
@@ -54,4 +55,8 @@ def check_before_working(**_: Any) -> None:
     except CannotStart as refusal:
         raise SystemExit(str(refusal)) from None  # Celery would log an ordinary error and go on
     connect_through_gate()
-    gc.freeze()
+    # Before the fork, so that the processes share them.
+    for handler in settings.JOB_HANDLERS.values():
+        import_string(handler)
+    import_string(settings.LOAD_MODELS)()
+    settle_memory()

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import astuple, dataclass, replace
 from uuid import UUID
 
@@ -21,8 +22,9 @@ from documents.masking import Masker
 from documents.models import Document
 from documents.outline import PROSE, Outline
 from documents.texts import Edition
+from hyperstruck import embedding
 from hyperstruck.ids import digest
-from hyperstruck.parser_model import ensure_parser_model
+from hyperstruck.parser_model import ensure_parser_model, parser_folder
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,13 @@ class Prepared:
         if settings.READER:
             return read_with_model(Endpoint(**settings.READER), outline, frames, wanted, replies)
         return Reading(candidates=prose.read_prose(prose.load_parser(ensure_parser_model()), outline, frames, wanted))
+
+
+def load_models() -> None:
+    """Those that are installed. One that is damaged is left for a job to report."""
+    embedding.warm_up()
+    with suppress(Exception):
+        prose.load_parser(parser_folder())
 
 
 def prepare(document: Document, outline: Outline, frames: Sequence[Frame], agent_id: UUID) -> Prepared:

@@ -18,7 +18,6 @@ from hyperstruck.parser_model import parser_folder
 
 LOOPBACK = "127.0.0.1"
 WEB_PROCESSES = max(1, min(os.cpu_count() or 2, 8) // 2)
-_CELERY = ["celery", "--app=hyperstruck.celery", "--quiet"]
 
 
 @dataclass(frozen=True)
@@ -38,15 +37,17 @@ class Duty:
         paths["HYPERSTRUCK_EMBEDDING_FOLDER"] = model_folder()
         if os.environ.get("HYPERSTRUCK_PARSER_FOLDER"):
             paths["HYPERSTRUCK_PARSER_FOLDER"] = parser_folder()
-        return os.environ | {name: str(path.resolve()) for name, path in paths.items()}
+        # Each process has one core's work, and idle threads of linear algebra spin.
+        return {"OPENBLAS_NUM_THREADS": "1"} | os.environ | {name: str(path.resolve()) for name, path in paths.items()}
 
 
 def worker() -> Duty:
-    return Duty("worker", [*_CELERY, "worker", "--without-heartbeat"])
+    return Duty("worker", ["celery", "--app=hyperstruck.celery", "--quiet", "worker", "--without-heartbeat"])
 
 
 def beat() -> Duty:
-    return Duty("beat", [*_CELERY, "beat", f"--schedule={sockets() / 'beat'}", "--max-interval=1"])
+    options = [f"--schedule={sockets() / 'beat'}", "--max-interval=1"]
+    return Duty("beat", ["celery", "--app=hyperstruck.beat", "--quiet", "beat", *options])
 
 
 def web(*, host: str = LOOPBACK, port: int, workers: int = WEB_PROCESSES) -> Duty:

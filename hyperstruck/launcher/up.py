@@ -15,6 +15,7 @@ from hyperstruck.launcher.duties import LOOPBACK, beat, require_free, web, worke
 from hyperstruck.launcher.processes import running, say, wait_until
 from hyperstruck.launcher.services import at_work, close_connections, is_pause_wanted, serving
 from hyperstruck.launcher.supervision import Service
+from hyperstruck.memory import settle_memory
 
 
 def up(*, port: int, prepare: Callable[[], str]) -> NoReturn:
@@ -26,6 +27,7 @@ def up(*, port: int, prepare: Callable[[], str]) -> NoReturn:
             greeting = f"{prepare()}Press Ctrl-C to stop."
         while True:
             close_connections()
+            settle_memory()
             with at_work(), _application(port) as application:
                 wait_until(lambda: _is_healthy(port), [service.child for service in servers + application])
                 address = settings.PUBLIC_URL or f"http://{LOOPBACK}:{port}"

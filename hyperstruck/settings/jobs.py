@@ -14,7 +14,6 @@ ALL_WORKER_PROCESSES = environ.Env().int("HYPERSTRUCK_ALL_WORKER_PROCESSES", 0)
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_IMPORTS = ["claims.tasks"]
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "hyperstruck.tasks.sweep", "schedule": 5, "options": {"expires": 30}},
     "tidy": {"task": "hyperstruck.tasks.tidy", "schedule": crontab(hour=3, minute=17)},
@@ -30,6 +29,7 @@ JOB_KINDS_UNREPORTED = ("supersession", "likeness", "decline")
 # Their handlers take several jobs at once.
 JOB_KINDS_TOGETHER = ("harvest",)
 # What does each kind of job. Named here because the base may not import the apps.
+LOAD_MODELS = "claims.ingest.readers.load_models"
 JOB_HANDLERS = {
     "harvest": "claims.harvest.harvest_runs",
     "decline": "claims.harvest.close_declined_run",
