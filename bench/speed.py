@@ -38,7 +38,7 @@ class Table:
 
     def row(self, work: str, ours: float, other: float | None, ratio: float | None, goal: str, is_met: bool) -> None:
         figures = (
-            "" if each is None else f"{each:.3g}" if each < 1000 else f"{each:,.0f}" for each in (ours, other, ratio)
+            "" if each is None else f"{each:.3g}" if each < 999 else f"{each:,.0f}" for each in (ours, other, ratio)
         )
         print(f"| {work} | {' | '.join(figures)} | {goal} | {'Yes' if is_met else 'No' if other else ''} |", flush=True)
 

@@ -18,6 +18,11 @@ from hyperstruck.parser_model import parser_folder
 
 LOOPBACK = "127.0.0.1"
 WEB_PROCESSES = max(1, min(os.cpu_count() or 2, 8) // 2)
+_THRIFT = {
+    "OPENBLAS_NUM_THREADS": "1",  # its idle threads spin
+    "MALLOC_ARENA_MAX": "1",  # or each thread keeps the most that it ever needed
+    "CELERY_SKIP_CHECKS": "1",  # they load every page, and the worker makes its own
+}
 
 
 @dataclass(frozen=True)
@@ -37,8 +42,7 @@ class Duty:
         paths["HYPERSTRUCK_EMBEDDING_FOLDER"] = model_folder()
         if os.environ.get("HYPERSTRUCK_PARSER_FOLDER"):
             paths["HYPERSTRUCK_PARSER_FOLDER"] = parser_folder()
-        # Each process has one core's work, and idle threads of linear algebra spin.
-        return {"OPENBLAS_NUM_THREADS": "1"} | os.environ | {name: str(path.resolve()) for name, path in paths.items()}
+        return _THRIFT | os.environ | {name: str(path.resolve()) for name, path in paths.items()}
 
 
 def worker() -> Duty:
