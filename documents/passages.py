@@ -22,7 +22,7 @@ class StorePassages(Protocol):
 @contextmanager
 def indexing(scope: Scope, edition: Edition) -> Iterator[StorePassages]:
     """Nothing is written until the function that it yields is called. What that leaves is stored after the block."""
-    stored = fetch(_STORED, [edition.document.id])
+    stored = fetch(_STORED, [edition.document.id]) if edition.document.head_id else []
     current = dict(zip(edition.passage_ids, edition.masked.units, strict=True))
     embedded = {each for each, _, has_vector in stored if has_vector}
     marks = {"document_id": edition.document.id, "is_current": True, **scope.owner}

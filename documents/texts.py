@@ -8,11 +8,17 @@ from uuid import UUID
 from documents import blobs, segmenter
 from documents.citation import Citation, text_id, unit_id
 from documents.masking import Span, mask_in_place
-from documents.models import Document, Text, Unit, Version
+from documents.models import Document, Text, Unit
 from documents.outline import Form, Outline
 from hyperstruck.ids import derived_id
-from hyperstruck.rows import append, insert
+from hyperstruck.rows import append, fetch, insert
 from hyperstruck.scope import Scope
+
+_COPY = """
+SELECT true FROM documents_text text, LATERAL (
+    SELECT FROM documents_version WHERE text_id = text.id AND NOT is_reachable LIMIT 1) version
+WHERE text.sha256 = %(sha256)s AND text.document_id <> %(document)s LIMIT 1
+"""
 
 
 @dataclass(frozen=True)
@@ -65,9 +71,7 @@ class Edition:
 
 def is_copy(edition: Edition) -> bool:
     """Whether another ordinary document has the same text. What an outsider sent first must change nothing."""
-    texts = Text.objects.filter(sha256=edition.sha256).exclude(document=edition.document)
-    others = set(texts.values_list("document_id", flat=True))
-    return Version.objects.filter(document__any=others, text__sha256=edition.sha256, is_reachable=False).exists()
+    return bool(fetch(_COPY, {"sha256": edition.sha256, "document": edition.document.id}))
 
 
 def store_edition(scope: Scope, edition: Edition) -> None:

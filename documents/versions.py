@@ -1,7 +1,8 @@
 """Makes an upload that has been read its document's current version."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from documents import blobs
 from documents.models import Document, Version
@@ -22,8 +23,14 @@ def require_turn(document: Document, upload: Upload, job: Job) -> None:
         raise Refusal("Another version has been sent since.")
 
 
-@contextmanager
-def adding_version(
+class NewVersion(NamedTuple):
+    document: Document
+    row: Version
+    files: list[bytes]
+    declared: dict[str, object]  # of the document
+
+
+def new_version(
     scope: Scope,
     job: Job,
     edition: Edition,
@@ -35,8 +42,8 @@ def adding_version(
     keeps_original: bool,
     unread: list[str],
     notes: bytes,
-) -> Iterator[None]:
-    """`upload` is scanned and masked. The block stores the edition, and the files are written meanwhile."""
+) -> NewVersion:
+    """`upload` is scanned and masked."""
     document = edition.document
     version = Version(
         id=job.id,
@@ -58,16 +65,24 @@ def adding_version(
         **scope.owner,
     )
     kept = [edition.outline.text.encode(), notes, *([content] if keeps_original else [])]
-    with blobs.writing({document.id: kept}, new=() if document.head_id else [document.id]):
+    declared = {"title": upload.title, "file_name": upload.file_name, "occurred_at": upload.occurred_at}
+    return NewVersion(document, version, kept, {name: value for name, value in declared.items() if value})
+
+
+@contextmanager
+def adding_versions(versions: Sequence[NewVersion]) -> Iterator[None]:
+    """Each of another document. The block stores their editions, and the files are written meanwhile."""
+    files = {each.document.id: each.files for each in versions}
+    with blobs.writing(files, new={each.document.id for each in versions if not each.document.head_id}):
         yield
-    insert([version])
-    declared = {"title": upload.title, "file_name": upload.file_name}
-    Document.objects.filter(id=document.id).update(
-        head_id=version.id,
-        head_version=version.sha256,
-        text_id=edition.id,
-        kind=upload.document_type,
-        channel=version.channel,
-        is_reachable=is_reachable,
-        **{name: value for name, value in (declared | {"occurred_at": upload.occurred_at}).items() if value},
-    )
+    insert([each.row for each in versions])
+    for document, version, _, declared in versions:
+        Document.objects.filter(id=document.id).update(
+            head_id=version.id,
+            head_version=version.sha256,
+            text_id=version.text_id,
+            kind=version.document_type,
+            channel=version.channel,
+            is_reachable=version.is_reachable,
+            **declared,
+        )

@@ -60,11 +60,18 @@ def embed(text: str) -> str | None:
 @contextmanager
 def embedding_aside(texts: Mapping[Key, str]) -> Iterator[deque[tuple[Key, Future[str | None]]]]:
     """In their order, while the block runs. The model works outside Python's lock."""
-    pool = ThreadPoolExecutor(_THREADS)
+    vectors = deque((key, _pool().submit(embed, text)) for key, text in texts.items())
     try:
-        yield deque((key, pool.submit(embed, text)) for key, text in texts.items())
+        yield vectors
     finally:
-        pool.shutdown(cancel_futures=True)
+        for _, vector in vectors:
+            vector.cancel()
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    """Its threads give way to the one that has the rest of the work. On Linux, each has a priority of its own."""
+    return ThreadPoolExecutor(_THREADS, initializer=os.nice, initargs=(5,))
 
 
 def _load() -> Callable[[str], str]:

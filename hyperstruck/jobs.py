@@ -25,8 +25,7 @@ from hyperstruck.scope import Scope, scoped
 MOST_ATTEMPTS = 4
 # After this long an agent's work goes to the back of the queue, so that a bulk load starves nobody.
 TURN_SECONDS = 1
-# Small jobs share a transaction, which a curator's decision may have to wait for.
-MOST_TOGETHER, MOST_BYTES_TOGETHER = 40, 64 * 1024
+MOST_TOGETHER, MOST_BYTES_TOGETHER = max(settings.JOBS_TOGETHER.values()), 64 * 1024
 _OUTAGE_WAIT, _LONGEST_WAIT = timedelta(seconds=5), timedelta(minutes=2)
 
 _ENQUEUE = """
@@ -134,6 +133,7 @@ def scope_of(job: Job) -> Scope:
 def _start_next(agent_id: UUID) -> list[Job]:
     """The next job, and those behind it that can share its transaction."""
     due = list(Job.objects.raw(_DUE, [agent_id, timezone.now()]))
+    due = due and due[: settings.JOBS_TOGETHER.get(due[0].kind, 1)]
     sizes = accumulate(job.size for job in due)
     together = list(takewhile(lambda job: next(sizes) <= MOST_BYTES_TOGETHER and _can_join(job, due[0]), due))
     # The attempt is counted before it is made, so that a job which kills its worker also runs out of them.
@@ -143,15 +143,18 @@ def _start_next(agent_id: UUID) -> list[Job]:
 
 def _can_join(job: Job, first: Job) -> bool:
     is_alike = (job.kind, job.end_user) == (first.kind, first.end_user)
-    return is_alike and job.kind in settings.JOB_KINDS_TOGETHER and job.state == Job.State.QUEUED and not job.attempts
+    return is_alike and job.state == Job.State.QUEUED and not job.attempts
 
 
 def _attempt_together(started: list[Job]) -> None:
     """If it fails, each has had an attempt, and so is next tried alone: that finds whose fault it was."""
     try:
         _run(*started)
-    except (Exception, TooSlow):
-        logger.warning("%s jobs could not be read together, and are tried one at a time.", len(started), exc_info=True)
+    except (Exception, TooSlow) as error:
+        if not isinstance(error, Outage | Refusal):
+            logger.warning(
+                "%s jobs could not be read together, and are tried one at a time.", len(started), exc_info=True
+            )
         Job.objects.filter(id__any=[job.id for job in started], state=Job.State.RUNNING).update(state=Job.State.QUEUED)
     else:
         _let_go(*started)
@@ -192,7 +195,7 @@ def _run(*started: Job) -> None:
         keys = vault.fetch_keys([names[job_id] for job_id, _ in spooled])
         opened = {job_id: keys[names[job_id]].open(sealed, name=names[job_id]) for job_id, sealed in spooled}
         handler = import_string(settings.JOB_HANDLERS[first.kind])
-        if first.kind in settings.JOB_KINDS_TOGETHER:
+        if first.kind in settings.JOBS_TOGETHER:
             handler(scope=scope, payloads={job: opened.get(job.id, b"") for job in started})
         else:
             handler(scope=scope, job=first, payload=opened.get(first.id, b""))

@@ -74,12 +74,12 @@ class Gate:
             raise Refusal(CANCELLED)
         if is_unfinished:
             raise Outage("It waits for an erasure to finish.")
-        self._scope, self._arrived_at = scope, jobs[0].accepted_at
+        self._scope = scope
 
-    def require_source(self, source: str) -> None:
+    def require_source(self, source: str, arrived_at: datetime) -> None:
         """Who wrote an upload is known only once it has been read, so its job could not be cancelled earlier."""
         marks = [source_mark(self._scope.agent_id, source)] if self._has_any else []
-        if any(self._arrived_at <= at for at in standing_among(marks).values()):
+        if any(arrived_at <= at for at in standing_among(marks).values()):
             raise Refusal("Its source was withdrawn while it waited.")
 
     def let_through(self, observations: Iterable[Observation], *, is_upload: bool = False) -> Sequence[Observation]:

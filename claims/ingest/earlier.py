@@ -44,11 +44,11 @@ class Earlier:
         self._indexes = {each: index for index, each in reversed(list(enumerate(words)))}
         self._read_again = {words[index] for index in wanted}
         current = Passage.objects.filter(document=document, is_current=True)
-        self._stood = set() if says_anew else set(current.values_list("words_id", flat=True))
+        self._stood = set() if says_anew or not document.head_id else set(current.values_list("words_id", flat=True))
         self._live: list[Said] = []
         self._unchanged: dict[UUID, Said] = {}
         self._readings: dict[str, list[Said]] = {}
-        for row in fetch(_SUPPORTS, [document.id]):
+        for row in fetch(_SUPPORTS, [document.id]) if document.head_id else ():
             said, (subject, attribute, qualifiers, *value) = Said(*row[:8]), row[8:]
             self._live += [said] if said.is_live else []
             if said.words_id in self._read_again and said.words_id in self._stood:

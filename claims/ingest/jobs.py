@@ -1,132 +1,148 @@
-"""The jobs that read a document. Each is one transaction, so a version that fails half-read changes nothing."""
+"""The job that reads uploads. It is one transaction, so a version that fails half-read changes nothing."""
 
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack
 from functools import partial
 from uuid import UUID
 
-from pydantic import BaseModel
-
+from claims.batches import about_different_things
 from claims.directory import mention_of_entity
 from claims.erasure.tombstones import CANCELLED, Gate
 from claims.ingest.earlier import Earlier
 from claims.ingest.notes import Notes, frames_for, notes_on, take_notes
 from claims.ingest.obligations import given_units, read_obligations
 from claims.ingest.observations import Observer
-from claims.ingest.omissions import edited, in_scopes, undecided
+from claims.ingest.omissions import edited, in_scopes
 from claims.ingest.readers import Prepared, prepare
-from claims.ingest.recorder import Recorder
+from claims.ingest.recorder import Recorder, record_together
 from claims.ingest.scanned import ScannedUpload, scan_upload
 from claims.models import Run
 from claims.observations import Arrival
 from claims.reading.candidates import Candidate, Reading
 from claims.reading.masks import masked
 from claims.rules.evidence import Moment
-from documents import blobs
 from documents.citation import document_id
-from documents.models import Document, Passage, Version
+from documents.models import Document, Version
 from documents.passages import AT_A_TIME, indexing
-from documents.segmenter import segment
 from documents.stages import begin_indexing
 from documents.texts import Edition, is_copy, store_edition
 from documents.uploads import Upload, harmless
-from documents.versions import adding_version, require_turn
+from documents.versions import NewVersion, adding_versions, new_version, require_turn
 from hyperstruck.errors import Outage, Refusal
 from hyperstruck.models import Job
-from hyperstruck.rows import append
+from hyperstruck.rows import append, lock_agent
 from hyperstruck.scope import Scope
 
 _CUT = "The language model could not read some of its sentences."
 
 
-class Again(BaseModel):
-    """A request to read a stored document again."""
+class _Sent:
+    """One upload, on its way from bytes to claims."""
 
-    document_id: UUID
-    is_whole: bool  # or only the units that today's segmenter draws differently
-    replies: dict[str, str] = {}
+    def __init__(self, scope: Scope, job: Job, payload: bytes) -> None:
+        self.scope, self.job, (self._as_sent, self._content) = scope, job, Upload.from_payload(payload)
+        document = unless_withdrawn(document_id(scope.agent_id, self._as_sent.doc_id, scope.end_user))
+        require_turn(document, self._as_sent, job)
+        self._scanned, self.before = scan_upload(self._as_sent, self._content), notes_on(document.head)
+        frames = frames_for(self._scanned.upload, self._scanned.outline, self.before)
+        self.prepared = prepare(document, self._scanned.outline, frames, scope.agent_id)
+        self._upload = self._scanned.upload.relabelled(partial(harmless, masker=self.prepared.masker))
+        self.edition = self.prepared.edition
+        self.notes = take_notes(document, self._upload, frames, self.before, job.accepted_at)
 
-
-def read_upload(*, scope: Scope, job: Job, payload: bytes) -> None:
-    sent, content = Upload.from_payload(payload)
-    document = _unless_withdrawn(document_id(scope.agent_id, sent.doc_id, scope.end_user))
-    require_turn(document, sent, job)
-    scanned, before = scan_upload(sent, content), notes_on(document.head)
-    frames = frames_for(scanned.upload, scanned.outline, before)
-    prepared = prepare(document, scanned.outline, frames, scope.agent_id)
-    upload = scanned.upload.relabelled(partial(harmless, masker=prepared.masker))
-    edition, notes = prepared.edition, take_notes(document, upload, frames, before, job.accepted_at)
-    with indexing(scope, edition) as store_passages:
-        keys, given = prepared.keys(is_reachable=notes.is_reachable), _given(notes, edition)
-        wanted = {index for index, key in enumerate(keys) if not before or key not in before.keys}
-        reading = _read(prepared, wanted - given, sent.replies, lambda: sent.payload(content))
+    def read(self, ordinary_texts: set[str]) -> None:
+        """`ordinary_texts` are those that came before it in this transaction."""
+        notes, sent, keys = self.notes, self._as_sent, self.prepared.keys(is_reachable=self.notes.is_reachable)
+        given = given_in(notes, self.edition)
+        wanted = {index for index, key in enumerate(keys) if not self.before or key not in self.before.keys}
+        reading = read_units(self.prepared, wanted - given, sent.replies, lambda: sent.payload(self._content))
+        self._read_units, self._candidates = wanted | given, reading.candidates
+        self._unread = self._scanned.unread + [_CUT] * reading.is_cut
+        notes.is_copy = self.edition.sha256 in ordinary_texts or is_copy(self.edition)
         # What a late version says goes straight into history, so the next one has to say it anew.
-        notes.is_copy, notes.keys = is_copy(edition), set() if reading.is_cut or notes.is_late else set(keys)
+        notes.keys = set() if reading.is_cut or notes.is_late else set(keys)
 
-        gate, unread = Gate(scope, job), scanned.unread + [_CUT] * reading.is_cut
-        gate.require_source(notes.origin.source)
-        observer = Observer(edition, notes, Moment(notes.said_at, job.accepted_at, 0), Arrival(job.id, upload.actor[0]))
-        earlier = Earlier(observer, wanted | given, says_anew=bool(before and before.is_late))
+    def version(self) -> NewVersion:
+        return new_version(
+            self.scope,
+            self.job,
+            self.edition,
+            self._upload,
+            self._content,
+            source=self.notes.origin.source,
+            is_reachable=self.notes.is_reachable,
+            keeps_original=not (self._scanned.dropped or self._scanned.unread),
+            unread=self._unread,
+            notes=self.notes.model_dump_json().encode(),
+        )
+
+    def store(self, gate: Gate) -> Recorder:
+        """All but its passages and its claims."""
+        job, upload = self.job, self._upload
+        gate.require_source(self.notes.origin.source, job.accepted_at)
+        moment, arrival = Moment(self.notes.said_at, job.accepted_at, 0), Arrival(job.id, upload.actor[0])
+        observer = Observer(self.edition, self.notes, moment, arrival)
+        earlier = Earlier(observer, self._read_units, says_anew=bool(self.before and self.before.is_late))
         begin_indexing(job.id)
-        with adding_version(
-            scope,
-            job,
-            edition,
-            upload,
-            content,
-            source=notes.origin.source,
-            is_reachable=notes.is_reachable,
-            keeps_original=not (scanned.dropped or scanned.unread),
-            unread=unread,
-            notes=notes.model_dump_json().encode(),
-        ):
-            store_edition(scope, edition)
-            store_passages(leaving=AT_A_TIME)  # the rest would keep curators waiting for the agent's lock
-            append([Run(id=job.id, job_id=job.id, label=upload.doc_id, dropped=scanned.dropped, **scope.owner)])
-            recorder = Recorder(scope, observer, earlier)
-            said = recorder.record(reading.candidates + _obligations(scanned, prepared), gate)
-            if not unread:
-                left_out = earlier.left_out({claim.id for claim in said})
-                scopes = upload.complete_scopes if upload.relation == Version.Relation.REPLACES else []
-                superseded = edited(earlier.just_gone(left_out), earlier.new_units(), said, observer)
-                recorder.retire([*superseded, *in_scopes(left_out, scopes, observer)], was_misread=False)
-            recorder.count()
+        store_edition(self.scope, self.edition)
+        append([Run(id=job.id, job_id=job.id, label=upload.doc_id, dropped=self._scanned.dropped, **self.scope.owner)])
+        return Recorder(
+            self.scope, observer, earlier, self._candidates + _obligations(self._scanned, self.prepared), gate
+        )
+
+    def retire_what_it_left_out(self, recorder: Recorder) -> None:
+        if self.before and not self._unread:
+            earlier, observer, upload = recorder.earlier, recorder.observer, self._upload
+            left_out = earlier.left_out({claim.id for claim in recorder.said})
+            scopes = upload.complete_scopes if upload.relation == Version.Relation.REPLACES else []
+            superseded = edited(earlier.just_gone(left_out), earlier.new_units(), recorder.said, observer)
+            recorder.retire([*superseded, *in_scopes(left_out, scopes, observer)], was_misread=False)
 
 
-def read_again(*, scope: Scope, job: Job, payload: bytes) -> None:
-    asked = Again.model_validate_json(payload)
-    document = _unless_withdrawn(asked.document_id)
-    notes = notes_on(document.head)
-    assert notes and document.text
-    outline = segment(blobs.read(document.id, document.text.sha256).decode())
-    prepared = prepare(document, outline, notes.frames(outline), scope.agent_id)
-    edition = prepared.edition
-    known = () if asked.is_whole else set(Passage.objects.filter(document=document).values_list("words_id", flat=True))
-    wanted = {index for index, each in enumerate(edition.words_ids) if each not in known} - _given(notes, edition)
-    reading = _read(prepared, wanted, asked.replies, lambda: asked.model_dump_json().encode())
-
-    gate = Gate(scope, job)
-    observer = Observer(edition, notes, Moment(notes.said_at, job.accepted_at, 0), Arrival(job.id, UUID(int=0)))
-    earlier = Earlier(observer, wanted)
-    store_edition(scope, edition)
-    with indexing(scope, edition):
-        pass
-    Run.objects.create(id=job.id, job=job, label=document.doc_id, dropped=Counter(), **scope.owner)
-    recorder = Recorder(scope, observer, earlier)
-    said = recorder.record(reading.candidates, gate)
-    if not reading.is_cut:
-        recorder.retire(undecided(earlier.misread(earlier.left_out({claim.id for claim in said}))), was_misread=True)
-    recorder.count()
-    Document.objects.filter(id=document.id).update(text_id=edition.id)
+def read_uploads(*, scope: Scope, payloads: Mapping[Job, bytes]) -> None:
+    waiting = (_Sent(scope, job, payload) for job, payload in payloads.items())
+    for stretch in _up_to_each_dependency(waiting):
+        with ExitStack() as stack:
+            storers = [stack.enter_context(indexing(scope, each.edition)) for each in stretch]
+            ordinary_texts = set[str]()
+            for each in stretch:
+                each.read(ordinary_texts)
+                ordinary_texts |= set() if each.notes.is_reachable else {each.edition.sha256}
+            gate = Gate(scope, *(each.job for each in stretch))
+            with adding_versions([each.version() for each in stretch]):
+                recorders = {each: each.store(gate) for each in stretch}
+                for store_passages in storers:
+                    store_passages(leaving=AT_A_TIME)  # the rest would keep curators waiting for the agent's lock
+                lock_agent(scope.agent_id)
+                for group in about_different_things(scope, stretch, lambda each: recorders[each].observations):  # noqa: B023
+                    record_together([recorders[each] for each in group])
+                for each, recorder in recorders.items():
+                    each.retire_what_it_left_out(recorder)
+                    recorder.count()
 
 
-def _unless_withdrawn(own_id: UUID) -> Document:
-    if not (document := Document.objects.filter(id=own_id, is_withdrawn=False).first()):
+def _up_to_each_dependency(waiting: Iterator[_Sent]) -> Iterator[list[_Sent]]:
+    """A route is masked in every later document, and a later version goes by what is on record. The rest can share."""
+    stretch: list[_Sent] = []
+    for each in waiting:
+        if each.before and stretch:
+            yield stretch
+            stretch = []
+        stretch.append(each)
+        if each.before or each.prepared.has_routes:
+            yield stretch
+            stretch = []
+    if stretch:
+        yield stretch
+
+
+def unless_withdrawn(own_id: UUID) -> Document:
+    if not (document := Document.objects.filter(id=own_id, is_withdrawn=False).select_related("job").first()):
         raise Refusal(CANCELLED)
     return document
 
 
-def _read(prepared: Prepared, wanted: set[int], replies: dict[str, str], progress: Callable[[], bytes]) -> Reading:
+def read_units(prepared: Prepared, wanted: set[int], replies: dict[str, str], progress: Callable[[], bytes]) -> Reading:
     answered = len(replies)
     try:
         return prepared.read(wanted, replies)
@@ -135,7 +151,7 @@ def _read(prepared: Prepared, wanted: set[int], replies: dict[str, str], progres
         raise
 
 
-def _given(notes: Notes, edition: Edition) -> set[int]:
+def given_in(notes: Notes, edition: Edition) -> set[int]:
     return {unit.index for unit in given_units(edition.outline)} if notes.has_obligations else set()
 
 

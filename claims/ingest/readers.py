@@ -35,6 +35,7 @@ class Prepared:
     frames: Sequence[Frame]
     routes: list[Candidate]
     masker: Masker
+    has_routes: bool  # with a payee or without
 
     def keys(self, *, is_reachable: bool) -> list[str]:
         """For each unit, a digest of all that the reading of its words depends on, wherever they stand."""
@@ -86,4 +87,10 @@ def prepare(document: Document, outline: Outline, frames: Sequence[Frame], agent
     routes = layout.read_routes(outline, frames, payee_of)
     texts = [unit.text for unit in outline.units]
     masker = masker_for(texts, routes.route_numbers, lambda endings: route_numbers_ending(agent_id, endings))
-    return Prepared(Edition(document, outline, list(map(masker.spans, texts))), frames, routes.candidates, masker)
+    return Prepared(
+        Edition(document, outline, list(map(masker.spans, texts))),
+        frames,
+        routes.candidates,
+        masker,
+        bool(routes.route_numbers),
+    )

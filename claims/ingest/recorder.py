@@ -1,7 +1,6 @@
 """Enters one reading of a document in the books: what it says, and what it no longer says."""
 
 from collections.abc import Iterable, Sequence
-from functools import partial
 from uuid import UUID
 
 from django.utils import timezone
@@ -21,7 +20,7 @@ from claims.rules.guards import starting_guard
 from claims.rules.states import Bearing, Listing, Standing
 from claims.rules.values import Value, written
 from documents.outline import Form
-from hyperstruck.rows import fetch, insert, lock_agent
+from hyperstruck.rows import fetch, insert
 from hyperstruck.scope import Scope
 
 _SAID_ELSEWHERE = f"""
@@ -31,47 +30,44 @@ WHERE claim_id = ANY(%s) AND source = %s AND document_id <> %s AND {NOT_RETIRED}
 
 
 class Recorder:
-    def __init__(self, scope: Scope, observer: Observer, earlier: Earlier) -> None:
-        lock_agent(scope.agent_id)
-        self.scope, self.observer, self._earlier, self._now = scope, observer, earlier, timezone.now()
-        self._run_id, self._ledger = observer.arrival.run_id, partial(Ledger, scope, self._now)
-        self._said: list[Claim] = []
-        self._retired = 0
+    """Whoever records or retires holds the agent's lock."""
 
-    def record(self, candidates: Iterable[Candidate], gate: Gate) -> list[Claim]:
-        heard = gate.let_through(map(self.observer.observe, candidates), is_upload=True)
-        observations = self._earlier.new_among(heard)
-        self._said = self._ledger().record(observations, still_says=self._earlier.still_says)
-        return self._said
+    def __init__(
+        self, scope: Scope, observer: Observer, earlier: Earlier, candidates: Iterable[Candidate], gate: Gate
+    ) -> None:
+        self.scope, self.observer, self.earlier, self.run_id = scope, observer, earlier, observer.arrival.run_id
+        self.observations = earlier.new_among(gate.let_through(map(observer.observe, candidates), is_upload=True))
+        self.said: list[Claim] = []
+        self.now, self._retired = timezone.now(), 0
 
     def count(self) -> None:
-        in_use = count_in_use(self._said)
-        counts = {"claim_count": in_use, "held_count": len(self._said) - in_use, "retired_count": self._retired}
-        Run.objects.filter(id=self._run_id).update(**counts)
+        in_use = count_in_use(self.said)
+        counts = {"claim_count": in_use, "held_count": len(self.said) - in_use, "retired_count": self._retired}
+        Run.objects.filter(id=self.run_id).update(**counts)
 
     def retire(self, claims: Sequence[Claim], *, was_misread: bool) -> None:
         """Takes this document's support from each. Where that would end a guarded value, the ending is admitted."""
         if not (claims := list({c.id: c for c in claims if self._may_retire(c, was_misread)}.values())):
             return
-        changed = {claim.line for claim in self._said if claim.backings[-1].last.listing != Listing.PART}
-        changed |= self._earlier.lines_with_a_waiting_change()
+        changed = {claim.line for claim in self.said if claim.backings[-1].last.listing != Listing.PART}
+        changed |= self.earlier.lines_with_a_waiting_change()
         source, document_id = self.observer.notes.origin.source, self.observer.edition.document.id
         elsewhere = said_elsewhere(claims, source, document_id)
-        book, moment, endings, retired = Book(self.scope, self._now), self.observer.moment, [], []
+        book, moment, endings, retired = Book(self.scope, self.now), self.observer.moment, [], []
         book.attributes.load({claim.attribute for claim in claims})
         for claim in claims:
             is_last = claim.id not in elsewhere and [backing.source for backing in behind(claim)] == [source]
             if is_last and _is_guarded(claim, book.attributes):
                 endings += [] if claim.line in changed else [self._ending_of(claim)]
                 continue
-            marks = {"run_id": self._run_id, "was_misread": was_misread, "said_at": moment.at, "at": moment.arrived_at}
+            marks = {"run_id": self.run_id, "was_misread": was_misread, "said_at": moment.at, "at": moment.arrived_at}
             marks |= {"source": "" if claim.id in elsewhere else source, **self.scope.owner}
             retired.append(Retirement(claim_id=claim.id, document_id=document_id, **marks))
             book.replay_from(claim.line, moment)
         insert(retired)
         book.save()
         self._retired += len(retired)
-        self._said = self._said + self._ledger().record(endings)
+        self.said = self.said + Ledger(self.scope, self.now).record(endings)
 
     def _may_retire(self, claim: Claim, was_misread: bool) -> bool:
         """No document ends a route or a change that waits, and an outsider's ends nothing ordinary."""
@@ -97,6 +93,16 @@ class Recorder:
             listing=Listing.PART,
         )
         return self.observer.of(candidate, bearing=Bearing.ENDING, replaces=claim.value_key)
+
+
+def record_together(recorders: Sequence[Recorder]) -> None:
+    """One reading of any version, or first versions that are about different things."""
+    ledger = Ledger(recorders[0].scope, now := timezone.now())
+    observations = [each for recorder in recorders for each in recorder.observations]
+    ledger.record(observations, still_says=recorders[0].earlier.still_says)
+    claims = ledger.claims_by_run()
+    for recorder in recorders:
+        recorder.said, recorder.now = claims.get(recorder.run_id, []), now
 
 
 def said_elsewhere(claims: Sequence[Claim], source: str, document_id: UUID) -> set[UUID]:

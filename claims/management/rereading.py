@@ -9,7 +9,7 @@ from django.core.management import BaseCommand, CommandParser
 from django.utils import timezone
 from tqdm import tqdm
 
-from claims.ingest.jobs import Again
+from claims.ingest.again import Again
 from claims.management.reporting import outcome_of, summed_up
 from documents import segmenter
 from documents.catalogue import OLDEST_FIRST, uploads_of

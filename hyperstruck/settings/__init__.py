@@ -146,6 +146,7 @@ READER: dict[str, Any] = {}
 if (_protocol := env.str("HYPERSTRUCK_READER", "").lower()) not in ("", "local"):
     READER = {name: env.str(f"HYPERSTRUCK_READER_{name.upper()}", "") for name in ("model", "url", "key")}
     READER |= {"protocol": _protocol, "timeout": env.float("HYPERSTRUCK_READER_TIMEOUT", 120)}
+    JOBS_TOGETHER["upload"] = 1  # noqa: F405  (a job alone keeps the answers that it has paid for)
 
 if (_level := env.str("HYPERSTRUCK_LOG_LEVEL", "").upper() or "WARNING") not in ("INFO", "WARNING", "ERROR"):
     raise CannotStart("HYPERSTRUCK_LOG_LEVEL must be info, warning or error.")

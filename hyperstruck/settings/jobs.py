@@ -26,8 +26,8 @@ CELERY_BEAT_SCHEDULE = {
 JOB_KINDS_LIMITED = ("harvest", "upload")
 # No status reports these, so they are removed a while after they finish.
 JOB_KINDS_UNREPORTED = ("supersession", "likeness", "decline")
-# Their handlers take several jobs at once.
-JOB_KINDS_TOGETHER = ("harvest",)
+# How many small jobs their handlers take at once, in a transaction that a curator's decision may have to wait for.
+JOBS_TOGETHER = {"harvest": 40, "upload": 16}
 # What does each kind of job. Named here because the base may not import the apps.
 LOAD_MODELS = "claims.ingest.readers.load_models"
 JOB_HANDLERS = {
@@ -35,6 +35,6 @@ JOB_HANDLERS = {
     "decline": "claims.harvest.close_declined_run",
     "supersession": "claims.upkeep.settle_due_lines",
     "likeness": "claims.look_alikes.compare_new_entities",
-    "upload": "claims.ingest.jobs.read_upload",
-    "again": "claims.ingest.jobs.read_again",
+    "upload": "claims.ingest.jobs.read_uploads",
+    "again": "claims.ingest.again.read_again",
 }

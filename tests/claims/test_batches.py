@@ -102,3 +102,29 @@ def test_one_run_that_fails_costs_the_others_nothing(agent, monkeypatch):
         agent.report(crm({"city": "Perth"}, name.title()), run_id=name)
     agent.work()
     assert [agent.status(name)["claim_count"] for name in ("good", "bad", "fine")] == [1, None, 1]
+
+
+def test_documents_together_give_what_they_give_alone(org):
+    texts = [
+        ("a", f"Company: {ASHGROVE}\nCredit limit: 100\nDelivery address: 1 Quay Street"),
+        ("b", "Company: Kelmere\nCredit limit: 100"),
+        ("c", f"Company: {ASHGROVE}\nCredit limit: 200\nDelivery address: 2 Dock Road"),
+        ("copy of c", f"Company: {ASHGROVE}\nCredit limit: 200\nDelivery address: 2 Dock Road"),
+        ("bank", "Company: Tarnwick\nBSB: 062-000\nAccount number: 12348765"),
+        ("memo", "Company: Osk Marine\nMemo: ref 12348765"),
+        ("old", "Company: Norwell Cartage\nDock: 5"),
+        ("d", "Company: Norwell Cartage\nDock: 6"),
+    ]
+    outcomes = []
+    for name in ("alone", "together"):
+        agent = AgentKey(org, name)
+        agent.upload("old", "Company: Norwell Cartage\nDock: 4\nGate: 1")
+        for doc_id, text in texts:
+            agent.put(doc_id, text, relation="replaces", complete_scopes="Norwell Cartage")
+            if name == "alone":
+                agent.work()
+        agent.work()
+        assert set(jobs.Job.objects.filter(agent_id=agent.id).values_list("attempts", flat=True)) == {1}
+        assert (agent.bind("credit limit"), "12348765" in agent.told("Osk Marine")) == ("100", False)
+        outcomes.append(outcome(agent, Member(org, "curator", agent), 0))
+    assert outcomes[0] == outcomes[1]

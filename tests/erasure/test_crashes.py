@@ -166,7 +166,7 @@ def test_it_beats_a_job_that_is_still_reading(agent, admin, search, monkeypatch,
     word = marker()
     send(agent, word)
     ok(agent.put("d?user_id=a", f"Company: {word}\nDock: 5\nGate: 2"), 202)
-    with reading(agent, monkeypatch, "_read"):
+    with reading(agent, monkeypatch, "read_units"):
         ERASURES[kind](admin, word)
     agent.work()
     assert search(word) == ({"blobs"} if kind == "entity" else set()) and admin.claims() == []
@@ -174,7 +174,7 @@ def test_it_beats_a_job_that_is_still_reading(agent, admin, search, monkeypatch,
     assert as_superuser("SELECT FROM hyperstruck_spool WHERE agent_id = %s", [agent.id]) == []
 
 
-@pytest.mark.parametrize(("kind", "function"), [("document", "store_edition"), ("agent", "_read")])
+@pytest.mark.parametrize(("kind", "function"), [("document", "store_edition"), ("agent", "read_units")])
 def test_it_waits_for_a_job_that_it_cannot_stop_and_takes_that_too(agent, admin, search, monkeypatch, kind, function):
     word = marker()
     ok(agent.put("d?user_id=a", f"Company: {word}\nDock: 5"), 202)

@@ -20,7 +20,7 @@ from django.conf import settings
 from django.db import connection, connections
 from django.utils import timezone
 
-from claims.ingest.jobs import Again
+from claims.ingest.again import Again
 from documents.citation import document_id
 from hyperstruck import jobs
 from hyperstruck.boundaries import tenant_models
