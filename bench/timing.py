@@ -55,7 +55,9 @@ def load_documents(client: Client, texts: Sequence[str]) -> float:
     """Claims a second, until the last document is read and embedded. A sentence that gives none does not count."""
     folder = f"{client.agent_path()}/documents"
     *first, (path, last) = [(f"{folder}/{number}", text.encode()) for number, text in enumerate(texts)]
-    return _rate(client, lambda each: client.request("PUT", *each, {}), first, lambda: client.upload(path, last))
+    return _rate(
+        client, lambda each: client.request("PUT", each[0], each[1], {}), first, lambda: client.upload(path, last)
+    )
 
 
 @contextmanager

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from uuid import UUID
 
-from django.db.models import F
-
 from claims.attributes import Attributes
-from claims.models import Claim, Entity, Line, Term
+from claims.models import Claim, Line, Term
 from claims.reading.candidates import Route
 from claims.reading.routes import is_same_route, route_key
 from claims.rules.guards import ROUTE_ATTRIBUTE, qualifier_keys
@@ -28,6 +26,16 @@ _WITHIN = timedelta(hours=1)
 _UNKNOWN = "No value is in use for that."
 _RENAMED = "It got that name after its protected value. A steward can accept the name by adding it as an alias."
 _SEVERAL = "Several match. Name the entity by its id, or give qualifiers."
+# Written out, since building them with the ORM took longer than all the rest of a call.
+_NAMED = f"""
+SELECT entity_id, entity.end_user, added_at FROM (
+    SELECT entity_id, added_at FROM claims_term WHERE agent_id = %s AND end_user = ANY(%s::varchar[])
+    AND key = ANY(%s::varchar[]) AND role < {Term.Role.LATER_WORDS.value} AND NOT is_reachable
+    ORDER BY added_at DESC NULLS LAST LIMIT 20) term,
+LATERAL (SELECT end_user FROM claims_entity WHERE id = entity_id OFFSET 0) entity ORDER BY added_at DESC NULLS LAST
+"""
+_LINES = "SELECT * FROM claims_line WHERE entity_id = ANY(%s::uuid[]) AND attribute = %s AND item IS NOT NULL"
+_CLAIMS = "SELECT * FROM claims_claim WHERE id = ANY(%s::uuid[])"
 
 
 @dataclass(frozen=True)
@@ -63,19 +71,18 @@ def check(scope: Scope, steer: Steer, value: Scalar, *, actor_id: UUID, now: dat
 def find(scope: Scope, entity: str, attribute: str, qualifiers: Mapping[str, str], hides_personal: bool) -> Steer:
     attributes, name = Attributes(scope), phrase_of(attribute)
     attributes.load([name])
-    name, named_since = attributes.filed_as(name), _named(scope, entity)
-    entities = list(Entity.objects.filter(id__any=named_since))
-    if len({each.end_user for each in entities}) < len(entities):
+    name, named = attributes.filed_as(name), _named(scope, entity)
+    if len({owner for owner, _ in named.values()}) < len(named):
         return Steer([], _SEVERAL)
-    lines = Line.objects.filter(entity__any=[each.id for each in entities], attribute=name, item__isnull=False)
+    lines = Line.objects.raw(_LINES, [list(named), name])
     matching = _matching([line for line in lines if line.end_user in ("", scope.end_user)], qualifiers)
     if len(matching) != 1:
         return Steer([], _SEVERAL if matching else _UNKNOWN)
     (line,) = matching
-    claims = [claim for claim in Claim.objects.filter(id__any=line.steering) if may_steer(claim)]
+    claims = [claim for claim in Claim.objects.raw(_CLAIMS, [line.steering]) if may_steer(claim)]
     claims = [claim for claim in claims if not (claim.is_personal and hides_personal)]
     steer = Steer(claims, _reason(line, bool(claims)), line, attributes.guard_of(name) != "none")
-    since = named_since[line.entity_id]
+    _, since = named[line.entity_id]
     if steer.is_protected and since and any((c.course.admitted_at or c.recorded_at) < since for c in claims):
         return Steer([], _RENAMED)  # otherwise renaming one payee would lend its account to another's name
     return steer
@@ -86,16 +93,10 @@ def may_steer(claim: Claim) -> bool:
     return claim.standing == Standing.IN_USE and not claim.is_reachable
 
 
-def _named(scope: Scope, named: str) -> dict[UUID | None, datetime | None]:
-    """The entities with that name or id, and since when each has had it."""
-    terms = Term.objects.filter(
-        agent_id=scope.agent_id,
-        end_user__any={"", scope.end_user},
-        key__any={name_key(named), key_of(named)},
-        role__lt=Term.Role.LATER_WORDS,
-        is_reachable=False,
-    )
-    return dict(terms.order_by(F("added_at").desc(nulls_last=True)).values_list("entity_id", "added_at")[:20])
+def _named(scope: Scope, named: str) -> dict[UUID | None, tuple[str, datetime | None]]:
+    """The entities with that name or id: whose each is, and since when it has had the name."""
+    rows = fetch(_NAMED, [scope.agent_id, list({"", scope.end_user}), list({name_key(named), key_of(named)})])
+    return {entity_id: (end_user, since) for entity_id, end_user, since in rows}
 
 
 def _matching(lines: list[Line], qualifiers: Mapping[str, str]) -> list[Line]:
