@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
+from uuid import UUID
 
 from claims.directory import entities_by_key
 from claims.observations import Observation, ReadRun
@@ -21,9 +22,15 @@ def up_to_each_route(runs: Sequence[Run], read: Callable[[Run], ReadRun]) -> Ite
 
 
 def about_different_things(
-    scope: Scope, runs: Sequence[Run], observations: Callable[[Run], Sequence[Observation]]
+    scope: Scope,
+    runs: Sequence[Run],
+    observations: Callable[[Run], Sequence[Observation]],
+    worked_with: Callable[[Run], set[UUID]],
 ) -> Iterator[list[Run]]:
-    """In their order. No two runs of a group name the same entity, so none depends on another."""
+    """In their order. No two runs of a group name the same entity, so none depends on another.
+
+    Nor does one name an entity that an earlier one `worked_with`, whose release may lapse when that run is closed.
+    """
     names = [_names_in(observations(run)) for run in runs]
     circles = _circles(scope, set().union(*names)) if len(runs) > 1 else {}
     group, taken = list[Run](), set[int]()
@@ -33,7 +40,7 @@ def about_different_things(
             yield group
             group, taken = [], set()
         group.append(run)
-        taken |= about
+        taken |= about | {id(circles[each]) for each in (worked_with(run) if circles else ()) if each in circles}
     yield group
 
 

@@ -1,6 +1,6 @@
 """The job that turns reported runs into claims: scan, read, store, record."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from uuid import UUID
@@ -21,7 +21,7 @@ from claims.recall.naming import entities_named
 from claims.runs import run_id_of
 from claims.scanned import scan_episode
 from claims.tools.catalogue import profiles_of, source_now
-from claims.upkeep import note_use, note_work, offered_to, released_claims
+from claims.upkeep import Offered, note_use, note_work, offered_to, released_claims
 from documents.store import storing_versions
 from hyperstruck import jsontext
 from hyperstruck.models import Job
@@ -42,6 +42,7 @@ class _Run:
     arrival: Arrival
     read: ReadRun
     observed: Observed = field(init=False)
+    offered: Offered = field(init=False)
     claims: Sequence[Claim] = ()
 
 
@@ -49,21 +50,27 @@ def harvest_runs(*, scope: Scope, payloads: Mapping[Job, bytes]) -> None:
     """In the jobs' one transaction, so a run is recorded whole and once, or not at all."""
     gate, profiles = Gate(scope, *payloads), profiles_of(scope.agent_id)
     runs = [_read(scope, job, payload, profiles) for job, payload in payloads.items()]
+    offers, has_released = offered_to(run.arrival.run_id for run in runs), released_claims(scope).exists()
+
+    def worked_with(run: _Run) -> set[UUID]:
+        return run.offered.entities | (entities_named(scope, run.episode.goal) if has_released else set())
+
     for stretch in up_to_each_route(runs, lambda run: run.read):
-        endings = {ending for run in stretch for ending in run.read.possible_endings}
-        known_routes = route_numbers_ending(scope.agent_id, endings) if endings else []
+        known_routes = route_numbers_ending(scope.agent_id, {e for run in stretch for e in run.read.possible_endings})
         for run in stretch:
             run.observed = observe(run.read, scope=scope, arrival=run.arrival, known_routes=known_routes)
-            run.observed.observations = list(gate.let_through(run.observed.observations))
+            run.offered = offers[run.arrival.run_id]
         if any(run.observed.observations for run in stretch):
             lock_agent(scope.agent_id)
-        for group in about_different_things(scope, stretch, lambda run: run.observed.observations):
+        for group in about_different_things(scope, stretch, lambda run: run.observed.observations, worked_with):
+            for run in group:
+                run.observed.observations = list(gate.let_through(run.observed.observations))
             claims = _record(
                 scope, [run.observed for run in group], partial(source_now, profiles) if profiles else None
             )
             for run in group:
                 run.claims = claims.get(run.arrival.run_id, ())
-            _close(scope, gate, group)
+            _close(scope, gate, group, worked_with if has_released else None)
 
 
 def close_declined_run(*, scope: Scope, job: Job, payload: bytes) -> None:
@@ -91,7 +98,7 @@ def _record(scope: Scope, runs: Sequence[Observed], source_now: SourceNow | None
     return ledger.claims_by_run()
 
 
-def _close(scope: Scope, gate: Gate, runs: Sequence[_Run]) -> None:
+def _close(scope: Scope, gate: Gate, runs: Sequence[_Run], worked_with: Callable[[_Run], set[UUID]] | None) -> None:
     counts = [
         {
             "id": run.arrival.run_id,
@@ -102,16 +109,15 @@ def _close(scope: Scope, gate: Gate, runs: Sequence[_Run]) -> None:
         for run in runs
     ]
     used_claims_well, now = dict(fetch(_COUNT, [as_json(counts)])), timezone.now()
-    offers, has_released = offered_to(used_claims_well), released_claims(scope).exists()
     for run in runs:
         episode, run_id, arrived_at = run.episode, run.arrival.run_id, run.job.accepted_at
         _conclude(scope, gate, run)
-        if offers[run_id].claims and episode.outcome.is_success and used_claims_well.get(run_id) is not False:
+        if run.offered.claims and episode.outcome.is_success and used_claims_well.get(run_id) is not False:
             work = [[step.args for step in episode.steps or ()], episode.outcome.final_output]
-            note_use(scope, offers[run_id].claims, work, min(episode.occurred_at or arrived_at, arrived_at), now)
-        if has_released:
-            entities = {claim.entity_id for claim in run.claims if claim.entity_id} | offers[run_id].entities
-            note_work(scope, run_id, entities | entities_named(scope, episode.goal), arrived_at, now)
+            note_use(scope, run.offered.claims, work, min(episode.occurred_at or arrived_at, arrived_at), now)
+        if worked_with:
+            entities = {claim.entity_id for claim in run.claims if claim.entity_id} | worked_with(run)
+            note_work(scope, run_id, entities, arrived_at, now)
 
 
 def _conclude(scope: Scope, gate: Gate, run: _Run) -> None:

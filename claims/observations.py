@@ -75,7 +75,9 @@ class ReadRun:
     @property
     def possible_endings(self) -> set[str]:
         """Of whatever in it could be a route that is already on record."""
-        return possible_endings("\n".join(unit for reading in self.readings for unit in reading.units))
+        labels = [f"{step.call.name}\n{step.call.args}\n{step.source_id}\n{step.author}" for step in self.run.steps]
+        units = [unit for reading in self.readings for unit in reading.units]
+        return possible_endings("\n".join([self.run.label, *labels, *units]))
 
 
 def read_run(run: ScannedRun) -> ReadRun:

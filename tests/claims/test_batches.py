@@ -8,8 +8,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from claims import harvest
+from claims.models import Decision, Run
 from hyperstruck import jobs
-from tests.people import AgentKey, Member, value_of
+from tests.people import AgentKey, Member, ok, value_of
 from tests.steps import ASHGROVE, crm, erp, step, web
 
 FIRMS = [ASHGROVE, "Ashgrove Freight Ltd", "Harlow Freight", "Kelmere", "Norwell Cartage", "Tarnwick", "Osk Marine"]
@@ -79,6 +80,43 @@ def test_a_route_is_masked_in_the_very_next_run(agent):
     agent.report(crm({"memo": "ref 12348765"}, "Kelmere"))
     agent.work()
     assert "12348765" not in agent.told("Kelmere")
+
+
+@pytest.mark.parametrize("place", ["run_id", "source_id", "author", "name", "region"])
+def test_a_known_route_is_masked_outside_a_result_too_with_no_help_from_another_run(agent, place):
+    agent.run(crm({"bsb": "062-000", "account_number": "12348765"}))
+    said = dict.fromkeys(("run_id", "source_id", "author", "name", "company", "region"), "Kelmere")
+    said[place] += " 12348765"
+    args = {name: said.pop(name) for name in ("company", "region")}
+    run_id, tool = said.pop("run_id"), f"get {said.pop('name')}"
+    agent.report(step(tool, args, {"city": "Perth"}, "company", **said), run_id=run_id)
+    agent.work()
+    with agent.scope("curate"):
+        labels = list(Run.objects.values_list("label", flat=True))
+    assert "Perth" in (told := str(agent.claims(detail="full")))
+    assert "12348765" not in told + str(labels)
+
+
+def test_a_release_lapses_before_the_next_run_is_admitted(agent, admin, monkeypatch):
+    monkeypatch.setattr("claims.upkeep.RUNS_UNTIL_LAPSE", 1)
+    for day, limit in ((1, 100), (2, 900)):
+        agent.run(crm({"credit_limit": limit}, day=day))
+    admin.release_all()
+    agent.report(goal=f"Pay {ASHGROVE}")
+    agent.report(erp({"credit_limit": 900}, day=3))
+    agent.work()
+    with agent.scope("curate"):
+        assert Decision.objects.filter(kind="lapse").count() == 1
+
+
+def test_a_namesake_of_an_erased_entity_is_known_to_the_very_next_run(agent, admin):
+    agent.run(step("get_vendor", {}, {"id": "v-101", "name": ASHGROVE, "city": "Perth"}))
+    ok(admin.post(f"{agent.path}/entities/{agent.entities()[0]['id']}/erasure", b""))
+    namesake = {"id": "v-202", "name": ASHGROVE}
+    agent.report(step("get_vendor", {}, namesake | {"city": "Leeds"}))
+    agent.report(step("get_vendor", {}, namesake | {"port": "Leith"}, source_time="2026-10-01T09:00:00Z"))
+    agent.work()
+    assert value_of(agent.line("port")["current"]) == "Leith"
 
 
 def test_twenty_take_as_many_statements_as_two(org):
