@@ -25,7 +25,7 @@ def about_different_things(
     scope: Scope,
     runs: Sequence[Run],
     observations: Callable[[Run], Sequence[Observation]],
-    worked_with: Callable[[Run], set[UUID]],
+    worked_with: Callable[[Run], set[UUID]] = lambda _: set(),
 ) -> Iterator[list[Run]]:
     """In their order. No two runs of a group name the same entity, so none depends on another.
 
