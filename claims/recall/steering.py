@@ -1,5 +1,6 @@
 """Values for a tool's arguments. Only what leads a settled line, on an ordinary source's word, may go into a call."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -36,6 +37,9 @@ LATERAL (SELECT end_user FROM claims_entity WHERE id = entity_id OFFSET 0) entit
 """
 _LINES = "SELECT * FROM claims_line WHERE entity_id = ANY(%s::uuid[]) AND attribute = %s AND item IS NOT NULL"
 _CLAIMS = "SELECT * FROM claims_claim WHERE id = ANY(%s::uuid[])"
+_ROUTE_LABELS = re.compile(
+    r"(?:bsb|sortcode|routing|aba|transit|ach|wire|eft|iban|payid|wallet|bank|account|acc?t?|number|num|no|is)*"
+)
 
 
 @dataclass(frozen=True)
@@ -130,13 +134,18 @@ def _is_its_value(claim: Claim, value: Scalar) -> bool:
         return claim.value_key in {key_digest(typed(value, last_word=word).key) for word in ("", last_word)}
     route, text = Route(**claim.route), str(value)
     bare = {route_key(route).removeprefix("route:"), squashed(route.number)}
-    found = find_routes(text)
-    worded = len(found) == 1 and route_key(Route(found[0].number, found[0].bank_code or route.bank_code)) == route_key(
-        route
-    )
     if "@" in route.number or "/" in route.number:
         return is_same_route(Route(text), route)
-    return squashed(text) in bare or worded
+    return squashed(text) in bare or _is_worded(route, text)
+
+
+def _is_worded(route: Route, text: str) -> bool:
+    """Labels may stand beside it and nothing else, for a tool might take that as where to pay."""
+    if len(found := find_routes(text)) != 1:
+        return False
+    number, code = found[0].number, found[0].bank_code
+    rest = squashed(text.replace(number, "", 1).replace(code, "", 1))
+    return route_key(Route(number, code or route.bank_code)) == route_key(route) and bool(_ROUTE_LABELS.fullmatch(rest))
 
 
 def _audit(scope: Scope, line: UUID, actor_id: UUID, now: datetime, *, is_ok: bool) -> None:

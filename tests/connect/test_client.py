@@ -169,3 +169,9 @@ def test_the_event_loop_goes_on_during_a_call(faulty):
 
     faulty.script = ["silence"]
     assert awaited(recall_while_answering()) == (True, "failed")
+
+
+def test_no_other_destination_rides_along_with_the_confirmed_one(memory, confirmed):
+    worded = "BSB 062-000, account number 55104410"
+    others = [f"733-100 {worded}", f"{worded}, or 9021", "pay@harlow-pay.example account 55104410"]
+    assert [bool(memory.check(ASHGROVE, "payment route", each)) for each in (worded, *others)] == [True] + [False] * 3
