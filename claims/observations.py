@@ -109,7 +109,7 @@ def observe(read: ReadRun, *, scope: Scope, arrival: Arrival, known_routes: Iter
             observed.observations += _judged(run, arrival, step, reading, draft, origin, trail, masker, is_open)
         if is_open:
             trail.take_in(step.result)
-        elif step.went_well and not call.is_thinking:  # an ordinary tool's error message is its own word
+        elif (step.went_well or step.is_skipped) and not call.is_thinking:  # an ordinary tool's error is its own word
             trail.take_in([text for text in free_text_in(step.result) if text.strip() not in reading.trusted_texts])
     return observed
 

@@ -23,6 +23,7 @@ class ScannedStep:
     call: ToolCall
     result: Any
     went_well: bool
+    is_skipped: bool
     source_id: str
     author: str
     channel: str
@@ -86,6 +87,7 @@ def _scan(scanner: Scanner, step: Step, number: int, profile: Profile) -> Scanne
         ),
         result=scanner.tree(result, secret_fields=secret_fields, about=step.name),
         went_well=step.went_well,
+        is_skipped=step.status == "skipped",
         source_id=scanner.text((provenance.source_id or "").strip()),
         author=scanner.text(provenance.author or ""),
         channel=channel_of(provenance.channel),

@@ -5,10 +5,10 @@ from datetime import datetime
 from typing import Annotated, Any, NotRequired, TypedDict
 
 from langchain.agents.middleware.types import AgentState, PrivateStateAttr, ToolCallRequest
-from langchain_core.messages import ToolMessage
+from langchain_core.messages import AIMessage, ToolMessage
 from langgraph.types import Command
 
-KEY = "hyperstruck"
+KEY, UNKNOWN_TOOL = "hyperstruck", "unknown"
 
 Json = dict[str, Any]
 Output = ToolMessage | Command[Any]
@@ -51,12 +51,35 @@ def _tool_messages(output: Any) -> Iterator[ToolMessage]:
             yield from _tool_messages(each)
 
 
-def calls_in(state: Mapping[str, Any]) -> Iterator[tuple[str, Json]]:
-    for message in _tool_messages(state["messages"]):
-        if call := message.response_metadata.get(KEY):
-            status = "failed" if message.status == "error" else "completed"
-            yield str(message.id), call | {"result": message.content, "status": status}
-
-
 def new_calls(state: Mapping[str, Any], run: Run) -> dict[str, Json]:
-    return {key: call for key, call in calls_in(state) if call["run"] == run["id"] and key not in run["calls"]}
+    return {
+        str(message.id): message.response_metadata[KEY] | _outcome(message, "completed")
+        for message in _tool_messages(state["messages"])
+        if _is_of(run, message) and str(message.id) not in run["calls"]
+    }
+
+
+def other_calls(state: Mapping[str, Any], run: Run) -> list[Json]:
+    """All else that the model had read by the run's last call: earlier turns, and a history that the caller keeps."""
+    asked: dict[str | None, Mapping[str, Any]] = {}
+    found: list[Json] = []
+    read = 0
+    for message in state["messages"]:
+        if isinstance(message, AIMessage):
+            asked |= {call["id"]: call for call in message.tool_calls}
+        elif isinstance(message, ToolMessage) and _is_of(run, message):
+            read = len(found)
+        elif isinstance(message, ToolMessage) and (KEY in message.response_metadata or message.status != "error"):
+            call = message.response_metadata.get(KEY) or asked.get(message.tool_call_id, {})
+            found.append(
+                {"name": call.get("name", UNKNOWN_TOOL), "args": call.get("args", {})} | _outcome(message, "skipped")
+            )
+    return found[:read]
+
+
+def _is_of(run: Run, message: ToolMessage) -> bool:
+    return bool(message.response_metadata.get(KEY, {}).get("run") == run["id"])
+
+
+def _outcome(message: ToolMessage, status: str) -> Json:
+    return {"result": message.content, "status": "failed" if message.status == "error" else status}

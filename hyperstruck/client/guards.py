@@ -16,6 +16,7 @@ class Guard:
     attribute: str
     value: str
     bank_code: str | None = None  # if the tool takes it apart from the account's number
+    may_be_absent: bool = False  # for a tool that is added during a run, or that only some agents have
 
     def objection(self, client: Client, args: Mapping[str, Any], user_id: str | None = None) -> str | None:
         for name in filter(None, (self.entity, self.value, self.bank_code)):

@@ -4,7 +4,8 @@ All that belongs to one run is in the graph's state, so runs and threads can sha
 """
 
 import logging
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+import warnings
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
@@ -21,7 +22,18 @@ from langgraph.runtime import Runtime
 
 from hyperstruck.client.calls import Client, on_thread
 from hyperstruck.client.episodes import LONGEST_TEXT, MOST_STEPS, Declaration, Episode, Step, new_run_id
-from hyperstruck.client.graph_state import KEY, Json, MemoryState, Output, Run, calls_in, marked, new_calls, run_in
+from hyperstruck.client.graph_state import (
+    KEY,
+    UNKNOWN_TOOL,
+    Json,
+    MemoryState,
+    Output,
+    Run,
+    marked,
+    new_calls,
+    other_calls,
+    run_in,
+)
 from hyperstruck.client.guards import Guard
 from hyperstruck.client.wire import HyperstruckError
 
@@ -43,11 +55,11 @@ class Memory(AgentMiddleware[MemoryState, Any]):
         client: Client | None = None,
         *,
         declarations: Mapping[str, Declaration] | None = None,
-        guards: Sequence[Guard] = (),
+        guards: Iterable[Guard] = (),
         user_id: Callable[[Any], str | None] = lambda context: None,
     ) -> None:
         self._client, self._declarations = client or Client(), declarations or {}
-        self._guards, self._user_id = guards, user_id
+        self._guards, self._user_id = tuple(guards), user_id
 
     def before_agent(self, state: MemoryState, runtime: Runtime[Any]) -> Json:
         self._report_failure(state)  # of the thread's last run, if that never came to its end
@@ -139,6 +151,7 @@ class Memory(AgentMiddleware[MemoryState, Any]):
         return request.override(system_message=SystemMessage([*prompt.content, {"type": "text", "text": recalled}]))
 
     def _refusal(self, request: ToolCallRequest) -> ToolMessage | None:
+        self._require_known([tool.name for tool in request.runtime.tools])
         call = request.tool_call
         for guard in (each for each in self._guards if each.tool == call["name"]):
             if objection := guard.objection(self._client, call["args"], self._user_id(request.runtime.context)):
@@ -146,13 +159,21 @@ class Memory(AgentMiddleware[MemoryState, Any]):
                 return ToolMessage(told, tool_call_id=call["id"], name=call["name"], status="error")
         return None
 
+    def _require_known(self, tools: list[str]) -> None:
+        """A misspelt name, or a sub-agent's tool, would otherwise go unguarded without a word."""
+        for guard in self._guards:
+            if guard.tool not in tools and not guard.may_be_absent:
+                raise ValueError(f"A guard names {guard.tool!r}, which is not among this agent's tools: {tools}.")
+        for name in self._declarations.keys() - tools:
+            warnings.warn(f"A declaration names {name!r}, which is not among this agent's tools.", stacklevel=1)
+
     def _episode(self, state: Mapping[str, Any], run: Run) -> Episode:
         """Earlier turns go first, as skipped steps. These give no claim, but show what came from an outsider."""
         own = list((run["calls"] | new_calls(state, run)).values())
-        earlier: list[Json] = [call | {"status": "skipped"} for _, call in calls_in(state) if call["run"] != run["id"]]
-        room = max(0, MOST_STEPS - len(own)) if own else 0
+        earlier, room = other_calls(state, run), max(0, MOST_STEPS - len(own)) if own else 0
+        declared = {UNKNOWN_TOOL: Declaration(is_reachable=True), **self._declarations}
         steps = [
-            Step(c["name"], c["args"], c["result"], self._declarations.get(c["name"], Declaration()), c["status"])
+            Step(c["name"], c["args"], c["result"], declared.get(c["name"], Declaration()), c["status"])
             for c in earlier[max(0, len(earlier) - room) :] + own
         ]
         return Episode(run["goal"], steps, run["id"], occurred_at=run["began_at"])
