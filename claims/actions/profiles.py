@@ -8,6 +8,7 @@ from claims.actions.desk import Ask
 from claims.attributes import Attributes
 from claims.models import ToolProfile
 from claims.reading.profiles import Profile
+from claims.rules.states import PROTECTING
 from claims.tools.catalogue import profile_id, stored_profile
 from claims.tools.preview import read_with, stored_calls
 from documents.masking import Masker
@@ -37,6 +38,8 @@ def save_profile(*, ask: Ask, tool: str, profile: Profile) -> None:
         if trusts_more(before, profile) and not actor.is_steward:
             message = "Only a steward or an admin can trust free text, or take back that anyone could write to a tool."
             raise Forbidden(message, code="steward_required")
+        if _moves_protected_field(scope, before, profile):
+            actor.require_change()
         former = {*before.former_sources, *([before.source_of(tool)[0]] if before.source else [])}
         profile, own_id = replace(profile, former_sources=tuple(sorted(former))), profile_id(actor.agent_id, tool)
         marks = {"settings": asdict(profile), "revision": revision + 1, "changed_by": actor.id, "changed_at": ask.now}
@@ -51,6 +54,14 @@ def save_profile(*, ask: Ask, tool: str, profile: Profile) -> None:
 
 def trusts_more(before: Profile, after: Profile) -> bool:
     return bool(set(after.trusted) - set(before.trusted)) or (before.is_reachable and not after.is_reachable)
+
+
+def _moves_protected_field(scope: Scope, before: Profile, after: Profile) -> bool:
+    """As a subject or a qualifier, a new value of it would reach the agent without waiting for anyone."""
+    names = {after.subject, *after.qualifiers} - {"", before.subject, *before.qualifiers}
+    attributes = Attributes(scope)
+    attributes.load(names)
+    return any(attributes.guard_of(attributes.filed_as(name)) in PROTECTING for name in names)
 
 
 def _new_readings(scope: Scope, ask: Ask, tool: str, before: Profile, after: Profile) -> set[UUID]:

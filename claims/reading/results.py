@@ -140,7 +140,8 @@ def _qualifiers(call: ToolCall, fields: list[Field], own: Identity | None) -> di
     """A read-only call's arguments that are not the subject, not paging and not returned."""
     returned = {field.phrase: field for field in fields if field.is_scalar}
     if call.profile.qualifiers:
-        named = {each.phrase: each for each in call.arguments} | returned
+        named = {each.phrase: each for each in call.arguments}
+        named |= {phrase: field for phrase, field in returned.items() if phrase not in call.personal_fields}
         return {phrase: _spelled(named[phrase]) for phrase in call.profile.qualifiers if phrase in named}
     texts = {typed(field.value).key for field in returned.values() if isinstance(field.value, str)}
     id_fields = own.id_fields if own else ()

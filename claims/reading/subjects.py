@@ -54,7 +54,8 @@ def top_identity(fields: list[Field], kind: str, call: ToolCall, *, shared: Coll
     routes = routes_among(fields, context=" ".join(call.nouns), is_given=call.was_given)
     paid_into = {each.fields[-1].key for each in routes}
     usable = [field for field in fields if field.key not in shared and field.key not in paid_into]
-    if call.profile.subject and not call.declared and (named := _as_profiled(usable, kind, call.profile.subject)):
+    subject = "" if call.declared or call.profile.subject in call.personal_fields else call.profile.subject
+    if subject and (named := _as_profiled(usable, kind, subject)):
         return named
     ids, numbers = [f for f in usable if f.is_id], [f for f in usable if f.is_number]
     asked = call.asked_about

@@ -144,3 +144,22 @@ def test_the_second_of_two_people_is_told_even_after_a_preview(agent, curator, s
     _, fields = form_in(curator.client.post(url(agent), fields | {"source": "Other"}), "Save")
     assert curator.client.post(url(agent), fields).status_code == 409
     assert "From Desk" in curator.read("/sources/tools/")
+
+
+def test_a_personal_field_stays_personal_wherever_a_profile_would_move_it(agent, curator):
+    save(curator, agent, qualifiers="home_town")
+    save(curator, agent, "get_vendor", subject="home_town")
+    record = {"name": "Harlow Freight", "fleet": 4, "home_town": "Wagga"}
+    calls = carrier({"limit": 5, "home_town": "Wagga"}), step("get_vendor", {}, record)
+    for call in calls:
+        call["declared_sensitivity"]["result"] = {"home_town": "user_data"}
+    agent.run(*calls)
+    assert lines(agent) == {("limit",), ("fleet",), ("home town",)}
+    assert {each["name"] for each in agent.entities()} == {ASHGROVE, "Harlow Freight"}
+
+
+@pytest.mark.parametrize("setting", ["qualifiers", "subject"])
+def test_a_curator_cannot_take_a_protected_field_past_its_guard(agent, curator, steward, setting):
+    assert "This is protected" in text_of(save(curator, agent, **{setting: "deliveryAddress"}))
+    assert save(steward, agent, **{setting: "deliveryAddress"}).status_code == 303
+    assert save(curator, agent, source="Desk").status_code == 303
