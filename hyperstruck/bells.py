@@ -1,7 +1,10 @@
 """Tells a worker that an organization has jobs. A bell that is lost costs only time: the sweep rings again."""
 
 import logging
+import math
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from uuid import UUID
 
 from django.core.cache import cache
@@ -29,6 +32,17 @@ def ring(organization_id: UUID) -> None:
         # Otherwise every write would wait out a Redis that hangs, on the threads that recall needs.
         _quiet_until = time.monotonic() + _QUIET_SECONDS
         logger.warning("Redis cannot be reached, so jobs wait for the next sweep.")
+
+
+@contextmanager
+def left_to_the_sweep() -> Iterator[None]:
+    """For a command that does its own work, perhaps with no Redis running."""
+    global _quiet_until
+    _quiet_until = math.inf
+    try:
+        yield
+    finally:
+        _quiet_until = 0.0
 
 
 def silence(organization_id: UUID) -> None:

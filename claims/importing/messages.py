@@ -12,6 +12,7 @@ Json = dict[str, Any]
 _ROLES = ("system", "developer", "user", "assistant", "tool", "function")
 _CALLS = ("function_call", "custom_tool_call", "mcp_call", "tool_use", "server_tool_use", "mcp_tool_use")
 _ITEM_ENDINGS = ("message", "reasoning", "_call", "_call_output", "mcp_list_tools")
+_FAILURES = ("error", "failed", "incomplete")
 _LONGEST_GOAL, _LONGEST_NAME = 8000, 200
 
 
@@ -34,7 +35,7 @@ def messages_in(record: Json) -> list[Any] | None:
 
 def episode_of(messages: list[Any]) -> Json:
     steps: list[Json] = []
-    waiting: dict[str, Json] = {}
+    waiting: dict[str, Json | None] = {}
     goal = answer = ""
     for number, message in enumerate(messages, 1):
         if not isinstance(message, dict) or not ("role" in message or "type" in message):
@@ -45,13 +46,14 @@ def episode_of(messages: list[Any]) -> Json:
             kind = str(part.get("type"))
             if kind in _CALLS:
                 steps.append(step := _step(part, len(steps) + 1))
-                waiting[_call_id(part)] = step
+                # Two calls with one id, or with none, might get each other's results.
+                waiting[_call_id(part)] = None if _call_id(part) in waiting else step
             if kind.endswith(("tool_result", "_call_output")) or kind == "mcp_call":
                 if not (called := waiting.pop(_call_id(part), None)):
                     # Nothing says which tool it is from, so an outsider may have written it.
                     steps.append(called := _step({"name": "unknown"}, len(steps) + 1))
                     called["declared_sensitivity"] = {"provenance": {"channel": "unknown"}}
-                is_failed = part.get("is_error") or part.get("error")
+                is_failed = part.get("is_error") or part.get("error") or part.get("status") in _FAILURES
                 called["result"] = part.get("content", part.get("output"))
                 called["status"] = "failed" if is_failed else "completed"
         if message.get("role") == "user":

@@ -1,11 +1,13 @@
 import json
 from io import StringIO
+from unittest.mock import Mock
 
 import pytest
 from django.core.management import CommandError, call_command
 
 from claims.importing import files
 from claims.importing.records import Defaults, runs_in
+from hyperstruck import bells
 from hyperstruck.boundaries import tenant_models
 from hyperstruck.home import home
 from hyperstruck.models import Job
@@ -206,3 +208,24 @@ def test_a_dry_run_shows_the_claims_and_the_queue_and_leaves_nothing(org, agent,
     assert everything(agent) == before and [each.name for each in agents_named(org.name, None)] == [agent.name]
     agent.work()
     assert agent.status(waiting)["claim_count"] == 1
+
+
+def test_calls_that_cannot_be_told_apart_do_not_get_each_others_results(read):
+    calls = [{"function": {"name": "get_company", "arguments": {"company": name}}} for name in (FIRM, ASHGROVE)]
+    results = [{"role": "tool", "name": "get_company", "content": text} for text in (RESULT, "{}")]
+    (run,) = read(json.dumps([ASKED, {"role": "assistant", "tool_calls": calls}, *results, *FUNCTIONS[1:]]))
+    done = [(each["name"], each["args"]) for each in run["steps"] if each["status"] == "completed"]
+    assert done == [("unknown", {}), ("unknown", {}), ("get_company", ARGS)]
+
+
+@pytest.mark.parametrize("status", ["error", "failed", "incomplete"])
+def test_a_result_whose_status_is_bad_has_failed(read, status):
+    (run,) = read(json.dumps([*CHAT[:2], CHAT[2] | {"status": status}]))
+    assert run["steps"][0]["status"] == "failed"
+
+
+def test_the_commands_need_no_redis(agent, saved, monkeypatch):
+    monkeypatch.setattr(bells, "cache", redis := Mock(**{"add.return_value": False}))
+    assert agent.command("import", saved(lines(RUNS))) == "3 new.\n"
+    assert "1 stored" in agent.command("ingest", saved(f"company,zone\n{ASHGROVE},4\n", name="zones.csv"))
+    assert not redis.mock_calls

@@ -17,6 +17,7 @@ from claims.management.options import add_agent_options, moment
 from claims.management.reporting import summed_up
 from claims.runs import run_id_of
 from documents.formats.errors import Unreadable
+from hyperstruck.bells import left_to_the_sweep
 from hyperstruck.errors import Refusal
 from hyperstruck.jobs import MOST_TOGETHER
 from hyperstruck.launcher.downloads import ensure_models
@@ -34,6 +35,7 @@ class Command(BaseCommand):
         parser.add_argument("--date", type=moment, help="when the runs that do not say took place, such as 2026-10-04")
         parser.add_argument("--dry-run", action="store_true", help="show the claims and the queue, and store nothing")
 
+    @left_to_the_sweep()
     def handle(
         self, *, paths: list[Path], org: str | None, agent: str | None, date: datetime | None, dry_run: bool, **_: Any
     ) -> None:

@@ -18,6 +18,7 @@ from documents.formats.limits import FILE_BYTES
 from documents.models import Version
 from documents.uploads import Upload, accept_upload, scopes_in
 from hyperstruck import jobs
+from hyperstruck.bells import left_to_the_sweep
 from hyperstruck.errors import Refusal
 from hyperstruck.launcher.downloads import ensure_models
 from hyperstruck.launcher.processes import say
@@ -48,6 +49,7 @@ class Command(BaseCommand):
             "--complete-scopes", type=_label, default="", metavar="A,B", help="what `replaces` covers in full"
         )
 
+    @left_to_the_sweep()
     def handle(self, *, paths: list[Path], org: str | None, agent: str | None, **options: Any) -> None:
         files, outcomes = _by_doc_id(paths), Counter[str]()
         chosen = choose_agent(org, agent)
