@@ -57,6 +57,10 @@ class Upload(BaseModel):
     def shown_channel(self) -> str:
         return self.channel or ("email" if self.document_type == "eml" else "document_store")
 
+    @property
+    def labels(self) -> list[str]:
+        return [*(getattr(self, name) for name in _LABELS), *self.complete_scopes]
+
     def relabelled(self, clean: Callable[[str], str]) -> Self:
         """With each of the caller's own labels passed through `clean`."""
         labels = {name: clean(getattr(self, name)) for name in _LABELS}

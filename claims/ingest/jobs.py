@@ -45,7 +45,7 @@ class _Sent:
         require_turn(document, self._as_sent, job)
         self._scanned, self.before = scan_upload(self._as_sent, self._content), notes_on(document.head)
         frames = frames_for(self._scanned.upload, self._scanned.outline, self.before)
-        self.prepared = prepare(document, self._scanned.outline, frames, scope.agent_id)
+        self.prepared = prepare(document, self._scanned.outline, frames, scope.agent_id, self._scanned.upload.labels)
         self._upload = self._scanned.upload.relabelled(partial(harmless, masker=self.prepared.masker))
         self.edition = self.prepared.edition
         self.notes = take_notes(document, self._upload, frames, self.before, job.accepted_at)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import astuple, dataclass, replace
+from functools import partial
 from uuid import UUID
 
 from django.conf import settings
@@ -80,13 +81,17 @@ def load_models() -> None:
         prose.load_parser(parser_folder())
 
 
-def prepare(document: Document, outline: Outline, frames: Sequence[Frame], agent_id: UUID) -> Prepared:
+def prepare(
+    document: Document, outline: Outline, frames: Sequence[Frame], agent_id: UUID, labels: Sequence[str] = ()
+) -> Prepared:
+    """`labels` are the caller's own, which can repeat a route that the text does not."""
+
     def payee_of(index: int) -> Mention | None:
         return prose.payee_in(prose.load_parser(ensure_parser_model()), outline, frames, index)
 
     routes = layout.read_routes(outline, frames, payee_of)
     texts = [unit.text for unit in outline.units]
-    masker = masker_for(texts, routes.route_numbers, lambda endings: route_numbers_ending(agent_id, endings))
+    masker = masker_for([*texts, *labels], routes.route_numbers, partial(route_numbers_ending, agent_id))
     return Prepared(
         Edition(document, outline, list(map(masker.spans, texts))),
         frames,

@@ -4,7 +4,7 @@ import pytest
 
 from claims.ingest.readers import Prepared
 from documents import segmenter
-from documents.models import Passage, Text, Unit
+from documents.models import Document, Passage, Text, Unit
 from hyperstruck import embedding, jobs
 from hyperstruck.models import Job
 from tests.documents import files
@@ -306,3 +306,10 @@ def test_a_change_that_waits_is_not_joined_by_an_ending(agent, curator):
         words = f"Ashgrove Freight's credit limit is ${limit},000. {more}"
         agent.upload("notes", words, relation="replaces", complete_scopes=ASHGROVE)
     assert [row["statement"]["raw_text"] for row in curator.queue()] == ["credit limit: $9,000"]
+
+
+def test_a_known_route_is_masked_in_a_title_though_the_text_lacks_it(agent):
+    agent.run(crm({"bsb": "062-000", "account_number": "12348765"}))
+    agent.upload("depots", "City: Perth", {"channel": "api", "title": "Ref 12348765"})
+    with agent.scope("curate"):
+        assert Document.objects.get(doc_id="depots").title == "Ref Ends 8765"
