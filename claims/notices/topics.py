@@ -67,9 +67,11 @@ class Failed(Topic):
 
     @property
     def items(self) -> str:
+        """A failed job still waits to be retried. A refusal is over, and is no news to a later webhook."""
         return (
-            "SELECT id FROM hyperstruck_job WHERE agent_id = each_agent "
-            f"AND state IN ('failed', 'refused') AND kind = '{self.kind}'"
+            "SELECT id FROM hyperstruck_job WHERE agent_id = each_agent AND state IN ('failed', 'refused') "
+            f"AND kind = '{self.kind}' AND (state = 'failed' OR finished_at >= (SELECT min(created_at) "
+            f"FROM claims_webhook WHERE organization_id = %(organization)s AND '{self.event}' = ANY(events)))"
         )
 
     def subjects(self, item_ids: list[UUID]) -> list[UUID]:

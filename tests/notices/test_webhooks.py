@@ -172,3 +172,13 @@ def test_the_certificate_must_be_for_the_name(admin, listen, network, beat, tmp_
     beat()
     assert [headers["Host"] for _, headers, _ in receiver.requests] == [f"hooks.example:{receiver.server_port}"]
     assert "Check its certificate" in admin.read(pages[1])
+
+
+def test_a_new_webhook_hears_of_no_earlier_refusal(agent, admin, receiver, beat):
+    for doc_id in ("before", "after"):
+        if doc_id == "after":
+            receiver.subscribe(admin, "upload.failed")
+        ok(agent.put(doc_id, b"%PDF-1.7 Leeds", type="pdf"), 202)
+        agent.work()
+    beat()
+    assert by_type(receiver)["upload.failed"]["document_ids"] == [str(document_id(agent.id, "after", ""))]
