@@ -8,8 +8,6 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from uuid import UUID
 
-from django.core.files.storage import storages
-
 from hyperstruck import storage, vault
 
 Contents = Mapping[UUID, Iterable[bytes]]  # of each document
@@ -50,19 +48,16 @@ def read(document_id: UUID, sha256: str) -> bytes:
     for kept in (_being_written.get(), _in_memory.get()):
         if kept and name in kept:
             return kept[name]
-    sealed = storage.read(blob_store(), name)
+    sealed = storage.read(storage.blob_store(), name)
     return vault.fetch_key(key_name(document_id)).open(sealed, name=name)
-
-
-def blob_store() -> storage.Store:
-    return storages["default"]  # type: ignore[return-value]
 
 
 def _seal_and_save(named: Mapping[str, tuple[UUID, bytes]], new: Collection[UUID]) -> None:
     documents = {document_id for document_id, _ in named.values()}
     keys = vault.make_keys([key_name(each) for each in documents if each in new])
     keys |= vault.fetch_keys([key_name(each) for each in documents if each not in new])
-    blob_store().save_all({n: keys[key_name(each)].seal(content, name=n) for n, (each, content) in named.items()})
+    sealed = {name: keys[key_name(each)].seal(content, name=name) for name, (each, content) in named.items()}
+    storage.blob_store().save_all(sealed)
 
 
 @contextmanager

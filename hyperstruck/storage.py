@@ -38,6 +38,10 @@ def read_if_there(store: Store, name: str) -> bytes | None:
         return None
 
 
+def blob_store() -> Store:
+    return storages["default"]  # type: ignore[return-value]
+
+
 def open_store(place: str | Path) -> Store:
     return storages.create_storage(store_at(place))  # type: ignore[return-value]
 

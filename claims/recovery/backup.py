@@ -8,14 +8,14 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from claims.recovery.inventory import blob_store, by_document, stored_documents
+from claims.recovery.inventory import by_document, stored_documents
 from documents import blobs
 from hyperstruck.backups.archive import Backup, dumping, new_backup
 from hyperstruck.backups.key_copy import Copied, update_copy
 from hyperstruck.errors import Refusal
 from hyperstruck.key_store import key_store
 from hyperstruck.launcher.processes import say
-from hyperstruck.storage import Store
+from hyperstruck.storage import Store, blob_store
 
 _WAITING = "SELECT count(*) FROM hyperstruck_job WHERE state IN ('queued', 'running') AND due_at IS NOT NULL"
 

@@ -8,13 +8,13 @@ from uuid import UUID
 import orjson
 from cryptography.exceptions import InvalidTag
 
-from claims.recovery.inventory import STORED, UNREAD, blob_store, by_document
+from claims.recovery.inventory import STORED, UNREAD, by_document
 from claims.recovery.sample import Sample
 from documents import blobs
 from hyperstruck import vault
 from hyperstruck.key_store import ERASURES, LABEL, key_store
 from hyperstruck.parallel import in_parallel
-from hyperstruck.storage import read_if_there
+from hyperstruck.storage import blob_store, read_if_there
 
 _FILES = """
 SELECT document_id, texts, COALESCE(versions, '[]') FROM (

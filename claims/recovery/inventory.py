@@ -5,10 +5,8 @@ from collections.abc import Iterable
 from typing import Any
 from uuid import UUID
 
-from django.core.files.storage import storages
-
 from documents import blobs
-from hyperstruck.storage import Store
+from hyperstruck.storage import blob_store
 
 # Both leave out what an erasure is in the middle of, since its keys go before its rows.
 STORED = """
@@ -18,10 +16,6 @@ AND id IN (SELECT document_id FROM documents_text)
 UNREAD = """
 SELECT id FROM hyperstruck_spool own JOIN hyperstruck_job USING (id) WHERE {ours} AND state <> 'refused'
 """
-
-
-def blob_store() -> Store:
-    return storages["default"]  # type: ignore[return-value]
 
 
 def stored_documents(admin: Any) -> set[UUID]:

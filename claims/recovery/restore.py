@@ -8,7 +8,7 @@ from uuid import UUID
 from cryptography.exceptions import InvalidTag
 
 from claims.erasure.record import reapply_erasures
-from claims.recovery.inventory import UNREAD, blob_store, by_document, stored_documents
+from claims.recovery.inventory import UNREAD, by_document, stored_documents
 from documents import blobs
 from hyperstruck import vault
 from hyperstruck.backups import dump
@@ -22,7 +22,7 @@ from hyperstruck.launcher.database import act_as_owner, bring_up_to_date, first_
 from hyperstruck.launcher.processes import say
 from hyperstruck.launcher.services import everything_paused
 from hyperstruck.parallel import in_parallel
-from hyperstruck.storage import Store
+from hyperstruck.storage import Store, blob_store
 
 _LOST = "It was still waiting when the backup was taken, and its input has gone. Send it again."
 # With their rows left, a second sending would pass for a duplicate.
