@@ -1,33 +1,23 @@
 import logging
 
-from django.utils import timezone
-
+from claims import upkeep
 from claims.erasure import retention, steps
 from claims.notices import rounds
-from claims.upkeep import due_lines
 from hyperstruck import jobs
 from hyperstruck.celery import app
-from hyperstruck.models import Organization
-from hyperstruck.organizations import agents_named
-from hyperstruck.purposes import Purpose
-from hyperstruck.scope import Scope, scoped
 
 logger = logging.getLogger(__name__)
 
 
 @app.task
 def age() -> None:
-    """With no scope there are no rows, so it asks each agent in turn whether a line's time has come."""
-    for agent in agents_named(None, None):
-        with scoped(Scope(agent.organization_id, (agent.id,), Purpose.CURATE)) as scope:
-            if due_lines(scope, timezone.now()).exists():
-                jobs.request(scope, "supersession")
+    upkeep.request_settling()
 
 
 @app.task
 def finish_erasures() -> None:
     """Those that a crash or an outage cut short. One that keeps failing holds up no other organization's."""
-    for organization_id in Organization.objects.values_list("id", flat=True):
+    for organization_id in steps.organizations_with_unfinished():
         try:
             steps.finish_abandoned(organization_id)
         except Exception:
@@ -37,7 +27,7 @@ def finish_erasures() -> None:
 @app.task
 def expire() -> None:
     with jobs.holding("expire") as is_ours:  # with a second beat, two at once would leave an empty receipt
-        for agent in agents_named(None, None) if is_ours else ():
+        for agent in retention.agents_with_a_period() if is_ours else ():
             try:
                 retention.sweep(agent)
             except Exception:

@@ -19,16 +19,23 @@ from claims.rules.evidence import ending_of
 from claims.rules.settlement import fresh_at
 from claims.rules.states import LET_IN, PROTECTING, Standing
 from hyperstruck import jobs
+from hyperstruck.organizations import scopes_where
 from hyperstruck.purposes import Purpose
 from hyperstruck.rows import fetch, insert, lock_agent
 from hyperstruck.scope import Scope, scoped
 
-_LINES_AT_A_TIME = 2000
+_LINES_AT_A_TIME = 250  # the agent's harvests and decisions wait for one such batch at most
 _WORTH_A_WRITE = timedelta(days=1)
+_WITH_DUE_LINES = """
+SELECT array_agg(each_agent) FROM unnest($2) each_agent,
+LATERAL (SELECT FROM claims_line WHERE agent_id = each_agent AND settle_at <= $3 ORDER BY settle_at LIMIT 1) line
+"""
 
 
-def due_lines(scope: Scope, now: datetime) -> QuerySet[Line]:
-    return Line.objects.filter(agent_id=scope.agent_id, settle_at__lte=now)
+def request_settling() -> None:
+    for scope in scopes_where(Purpose.CURATE, _WITH_DUE_LINES):
+        for agent_id in scope.agent_ids:
+            jobs.request(replace(scope, agent_ids=(agent_id,)), "supersession")
 
 
 def settle_due_lines(*, scope: Scope, **_: Any) -> None:
@@ -36,7 +43,8 @@ def settle_due_lines(*, scope: Scope, **_: Any) -> None:
     lock_agent(scope.agent_id)
     now = timezone.now()
     with scoped(replace(scope, purpose=Purpose.CURATE)):
-        due = list(due_lines(scope, now).only("line", "end_user").order_by("settle_at")[:_LINES_AT_A_TIME])
+        come = Line.objects.filter(agent_id=scope.agent_id, settle_at__lte=now)
+        due = list(come.only("line", "end_user").order_by("settle_at")[:_LINES_AT_A_TIME])
     for book, lines in books_of(scope, due, now):
         book.load([line.line for line in lines])
         book.save()

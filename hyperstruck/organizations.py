@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 from guardian.shortcuts import assign_perm
 
 from hyperstruck.access import Person
@@ -14,6 +15,7 @@ from hyperstruck.errors import Forbidden, NotFound, Refusal
 from hyperstruck.ids import derived_id
 from hyperstruck.models import Agent, AuditEvent, Erasure, Membership, Organization, Role, Space, User
 from hyperstruck.purposes import Purpose
+from hyperstruck.rows import fetch
 from hyperstruck.scope import Scope, scoped
 
 FIRST_SPACE = "General"
@@ -137,6 +139,17 @@ def set_looks_up(scope: Scope, looks_up: bool, *, actor_id: UUID) -> None:
             kind = "agent_set_to_look_up" if looks_up else "agent_set_to_hold"
             marks = {"kind": kind, "actor_id": actor_id, "subject_id": scope.agent_id}
             AuditEvent.objects.create(organization_id=scope.organization_id, **marks)
+
+
+def scopes_where(purpose: Purpose, question: str) -> list[Scope]:
+    """For beat: one statement asks a question in each organization's scope, since with no scope there are no rows.
+
+    In the question, $1 is the organization, $2 its agents and $3 the time. It gives an array of agents, or nothing.
+    """
+    asked = [list(Organization.objects.values_list("id", flat=True)), purpose.value, question, timezone.now()]
+    with transaction.atomic(durable=True):  # the last scope must not outlast it
+        found = fetch("SELECT * FROM ask_each_organization(%s::uuid[], %s, %s, %s)", asked)
+    return [Scope(organization_id, tuple(agent_ids), purpose) for organization_id, agent_ids in found]
 
 
 def agents_named(organization_name: str | None, agent_name: str | None) -> list[Agent]:

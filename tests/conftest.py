@@ -15,7 +15,7 @@ from hyperstruck.home import home
 from hyperstruck.keys import DEFAULT_SCOPES
 from hyperstruck.launcher.downloads import ensure_models
 from hyperstruck.launcher.services import serving
-from hyperstruck.models import Role
+from hyperstruck.models import Organization, Role
 from tests.people import AgentKey, Member, new_organization
 from tests.steps import TODAY
 
@@ -56,6 +56,18 @@ def org(services, indexed_statements, monkeypatch):
     shift, really_now = datetime.now(UTC) - TODAY, timezone.now
     monkeypatch.setattr(timezone, "now", lambda: really_now() - shift)
     return new_organization()
+
+
+@pytest.fixture
+def only_ours(org, monkeypatch):
+    """Runs one of beat's tasks on this organization, and not on those that other tests left."""
+
+    def run(task):
+        with monkeypatch.context() as patch:
+            patch.setattr(Organization.objects, "get_queryset", Organization.objects.filter(id=org.id).all)
+            task()
+
+    return run
 
 
 @pytest.fixture

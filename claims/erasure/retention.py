@@ -16,11 +16,14 @@ from documents.models import TOOL_RESULT, Document, Text, Version
 from documents.withdrawal import withdrawn_mark
 from hyperstruck.errors import Refusal
 from hyperstruck.models import Agent, AuditEvent, Erasure, Job
+from hyperstruck.organizations import scopes_where
+from hyperstruck.purposes import Purpose
 from hyperstruck.scope import scoped
 
 LONGEST_DAYS = 36_500
 # What a person typed is stored as a tool's result is, but it does not expire.
 _TOOLS = ("declared:", "outside:", "mcp:", "tools", "agent")
+_WITH_A_PERIOD = "SELECT array_agg(id) FROM hyperstruck_agent WHERE organization_id = $1 AND retention_days IS NOT NULL"
 
 
 def expire(*, eraser: Eraser, days: int) -> Request:
@@ -41,6 +44,14 @@ def set_retention(*, eraser: Eraser, days: int | None, previewed: str | None = N
         if Agent.objects.filter(id=scope.agent_id).exclude(retention_days=days).update(retention_days=days):
             event = {"kind": "retention_set" if days else "retention_ended", "subject_id": scope.agent_id}
             AuditEvent.objects.create(organization_id=scope.organization_id, actor_id=eraser.id, **event)
+
+
+def agents_with_a_period() -> list[Agent]:
+    agents: list[Agent] = []
+    for scope in scopes_where(Purpose.CURATE, _WITH_A_PERIOD):
+        with scoped(scope):
+            agents += Agent.objects.filter(id__any=scope.agent_ids)
+    return agents
 
 
 def sweep(agent: Agent) -> Erasure | None:

@@ -17,12 +17,14 @@ from documents import withdrawal
 from documents.models import Document
 from hyperstruck import jobs
 from hyperstruck.models import Agent, ApiKey, AuditEvent, Erasure, Organization, Tombstone
+from hyperstruck.organizations import scopes_where
 from hyperstruck.purposes import Purpose
 from hyperstruck.rows import fetch, insert
 from hyperstruck.scope import Scope, scoped
 
 # What the dry run counted, and deleting the rows does not count again.
 _COUNTED_BEFORE = ("keys", "jobs", "uploads", "results", "linked", "passing", "other_agents")
+_ANY_UNFINISHED = "SELECT $2 FROM hyperstruck_erasure WHERE organization_id = $1 AND completed_at IS NULL LIMIT 1"
 
 
 def erasing(organization_id: UUID, *agent_ids: UUID) -> Scope:
@@ -79,6 +81,10 @@ def finish_earlier(scope: Scope) -> None:
     for erasure in _unfinished(scope.organization_id):
         if not set(erasure.agent_ids).isdisjoint(scope.agent_ids):
             _take_over(erasure)
+
+
+def organizations_with_unfinished() -> list[UUID]:
+    return [scope.organization_id for scope in scopes_where(Purpose.ERASE, _ANY_UNFINISHED)]
 
 
 def finish_abandoned(organization_id: UUID) -> None:

@@ -5,7 +5,6 @@ import random
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from datetime import datetime
 from uuid import UUID
 
@@ -16,23 +15,20 @@ from claims.models import Webhook
 from claims.notices import alerts, deliveries, digests
 from claims.notices.watch import watch
 from hyperstruck import jobs
-from hyperstruck.models import Organization
-from hyperstruck.organizations import administering
+from hyperstruck.organizations import scopes_where
+from hyperstruck.purposes import Purpose
 from hyperstruck.rows import fetch
 from hyperstruck.scope import Scope, scoped
 
 MAIL_SECONDS = 10.0  # after which a round begins no more mail
 Letter = tuple[Callable[[Scope, UUID, datetime], None], Scope, UUID]
 
-_AGENTS_AND_WEBHOOKS = """
-SELECT ARRAY(SELECT id FROM hyperstruck_agent WHERE organization_id = %(organization)s),
-    EXISTS (SELECT FROM claims_webhook WHERE organization_id = %(organization)s)
-    OR EXISTS (SELECT FROM claims_mailbox WHERE organization_id = %(organization)s AND digest_after <= %(now)s)
-"""
-_ANY_WAITS = """
-SELECT EXISTS (SELECT FROM claims_notice WHERE organization_id = %(organization)s) OR EXISTS (
-    SELECT FROM unnest(%(agents)s::uuid[]) each_agent,
-    LATERAL (SELECT FROM claims_line WHERE agent_id = each_agent AND is_waiting LIMIT 1) line)
+_ANY_ASKED_OR_WAITS = """
+SELECT $2 WHERE EXISTS (SELECT FROM claims_webhook WHERE organization_id = $1)
+    OR EXISTS (SELECT FROM claims_mailbox WHERE organization_id = $1 AND digest_after <= $3)
+    OR EXISTS (SELECT FROM claims_notice WHERE organization_id = $1)
+    OR EXISTS (SELECT FROM unnest($2) each_agent,
+        LATERAL (SELECT FROM claims_line WHERE agent_id = each_agent AND is_waiting LIMIT 1) line)
 """
 
 logger = logging.getLogger(__name__)
@@ -45,9 +41,9 @@ def make_round() -> None:
             return
         webhooks: list[Webhook] = []
         letters: list[Letter] = []
-        for organization_id in Organization.objects.values_list("id", flat=True):
-            with _alone(f"The queues of organization {organization_id}"):
-                due, owed = _visit(organization_id, timezone.now())
+        for scope in scopes_where(Purpose.CURATE, _ANY_ASKED_OR_WAITS):
+            with _alone(f"The queues of organization {scope.organization_id}"):
+                due, owed = _visit(scope, timezone.now())
                 webhooks += due
                 letters += owed
         if webhooks:
@@ -56,14 +52,10 @@ def make_round() -> None:
         _send(letters)
 
 
-def _visit(organization_id: UUID, now: datetime) -> tuple[list[Webhook], list[Letter]]:
-    with scoped(administering(organization_id)) as whole:
-        ((agent_ids, has_asked),) = fetch(_AGENTS_AND_WEBHOOKS, {"organization": organization_id, "now": now})
-    with scoped(replace(whole, agent_ids=tuple(agent_ids))) as scope:
-        if not (has_asked or fetch(_ANY_WAITS, {"organization": organization_id, "agents": agent_ids})[0][0]):
-            return [], []
+def _visit(scope: Scope, now: datetime) -> tuple[list[Webhook], list[Letter]]:
+    with scoped(scope):
         fetch("SELECT set_config('lock_timeout', '2s', true)")  # deleting an agent can hold its rows for minutes
-        webhooks = list(Webhook.objects.filter(organization_id=organization_id))
+        webhooks = list(Webhook.objects.filter(organization_id=scope.organization_id))
         watch(scope, {event for webhook in webhooks for event in webhook.events})
         for webhook in webhooks:
             deliveries.clear_old(webhook, now)

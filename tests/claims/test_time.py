@@ -18,11 +18,10 @@ def days_ago(days):
 
 
 @pytest.fixture
-def later(monkeypatch, agent):
+def later(monkeypatch, agent, only_ours):
     def pass_days(days):
         monkeypatch.setattr(timezone, "now", lambda before=timezone.now: before() + timedelta(days=days))
-        monkeypatch.setattr(tasks, "agents_named", lambda *_, real=tasks.agents_named: real(agent.org.name, None))
-        tasks.age()
+        only_ours(tasks.age)
         agent.work()
 
     return pass_days

@@ -120,7 +120,7 @@ def test_between_its_key_and_its_rows_a_document_reads_as_withdrawn(org, agent, 
 
 
 @pytest.mark.parametrize("store", ["keys", "default"])
-def test_a_receipt_does_not_claim_what_a_store_failed_to_do(agent, admin, search, monkeypatch, store):
+def test_a_receipt_does_not_claim_what_a_store_failed_to_do(agent, admin, search, monkeypatch, only_ours, store):
     word = marker()
     send(agent, word)
     with monkeypatch.context() as patch:
@@ -128,8 +128,7 @@ def test_a_receipt_does_not_claim_what_a_store_failed_to_do(agent, admin, search
         receipt = withdraw(admin, "d", "user_id=a")
     assert not receipt["is_complete"] and receipt["completed_at"] is None
     assert receipt["scopes"][0]["disposition"] == ("deleted_incomplete" if store == "keys" else "key_destroyed")
-    monkeypatch.setattr(tasks.Organization, "objects", tasks.Organization.objects.filter(id=agent.org.id))
-    tasks.finish_erasures()
+    only_ours(tasks.finish_erasures)
     assert ok(admin.get(f"/org/erasures/{receipt['erasure_id']}"))["is_complete"] and search(word) == set()
 
 

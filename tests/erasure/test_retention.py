@@ -5,21 +5,19 @@ from django.conf import settings
 from django.utils import timezone
 
 from claims import tasks
-from hyperstruck.organizations import agents_named
 from tests.erasure.search import marker
 from tests.people import code, ok
 from tests.steps import ASHGROVE, crm, erp
 
 
 @pytest.fixture
-def sweep(org, monkeypatch):
+def sweep(only_ours, monkeypatch):
     """Lets some days pass, and runs beat's task on this organization."""
-    monkeypatch.setattr(tasks, "agents_named", lambda *_: agents_named(org.name, None))
 
     def after(days):
         now = timezone.now
         monkeypatch.setattr(timezone, "now", lambda: now() + timedelta(days=days))
-        tasks.expire()
+        only_ours(tasks.expire)
 
     return after
 

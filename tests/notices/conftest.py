@@ -8,7 +8,6 @@ from django.utils import timezone
 
 from claims import tasks
 from claims.notices import addresses
-from hyperstruck.models import Organization
 from tests.notices.servers import MailServer, Receiver
 
 
@@ -62,15 +61,13 @@ def smtp(settings, monkeypatch):
 
 
 @pytest.fixture
-def beat(org, monkeypatch, caplog):
-    """Lets some time pass, and makes a round of this organization, and not of those that other tests left."""
+def beat(only_ours, monkeypatch, caplog):
+    """Lets some time pass, and makes a round of this organization."""
 
     def make_round(**passing):
         now = timezone.now
         monkeypatch.setattr(timezone, "now", lambda: now() + timedelta(**passing))
-        with monkeypatch.context() as patch:
-            patch.setattr(Organization.objects, "get_queryset", Organization.objects.filter(id=org.id).all)
-            tasks.notify()
+        only_ours(tasks.notify)
         assert not [each for each in caplog.records if each.name == "claims.notices.rounds"]
 
     return make_round
