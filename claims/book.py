@@ -45,18 +45,23 @@ class Book:
         self.lines: dict[UUID, list[Claim]] = {}
         self.revived: list[Claim] = []
         self._claims: dict[UUID, Claim] = {}
+        self._stored_on: dict[UUID, UUID] = {}  # the line that the database has for each claim, where that is known
+        self._loaded_since: dict[UUID, datetime] = {}
         self._changed: dict[UUID, Claim] = {}
         self._timelines: dict[UUID, Timeline[Any]] = {}
         self._cuts: dict[UUID, Moment] = {}
 
     def load(self, line_ids: Collection[UUID], *, since: datetime | None = None) -> None:
         """Loads what is live, and what ended after `since` or with no successor. Older history is left alone."""
-        for line_id in line_ids:
+        since = since or self.now
+        unread = [line for line in line_ids if line not in self._loaded_since or since < self._loaded_since[line]]
+        for line_id in unread:
             self.lines.setdefault(line_id, [])
-        wanted = Q(ended_at=None) | Q(ended_at__gte=since or self.now) | ENDED_ALONE
-        for claim in Claim.objects.filter(wanted, line__any=line_ids) if line_ids else ():
+            self._loaded_since[line_id] = since
+        wanted = Q(ended_at=None) | Q(ended_at__gte=since) | ENDED_ALONE
+        for claim in Claim.objects.filter(wanted, line__any=unread) if unread else ():
             if claim.id not in self._claims and claim.standing != Standing.ABSORBED:
-                self._claims[claim.id] = claim
+                self._claims[claim.id], self._stored_on[claim.id] = claim, claim.line
                 self.lines[claim.line].append(claim)
         self.attributes.load({claim.attribute for line_id in line_ids for claim in self.lines[line_id]})
 
@@ -109,8 +114,8 @@ class Book:
             self._changed |= {claim.id: claim for claim in timeline.touched.values()}
         self._timelines.clear()
         moved = []
-        if self._cuts:  # a replay reads the words back
-            self.write(supports)
+        if self._cuts:  # a replay reads the words back, and what was decided on each line
+            self._write([c for c in self._changed.values() if self._stored_on.get(c.id) != c.line], supports)
             moved = self._replay()
         self._part_neighbours()
         settled = {}
@@ -123,14 +128,19 @@ class Book:
         save_lines(self.scope, settled, self.now)
 
     def write(self, supports: Supports | None = None) -> None:
+        self._write(list(self._changed.values()), supports)
+
+    def _write(self, claims: Collection[Claim], supports: Supports | None) -> None:
+        """The other changed claims are brought up to date too, but only in memory."""
         self.attributes.save()
         for claim in self._changed.values():
             ending = ending_of(claim) or (claim.standing == Standing.ABSORBED and BEGINNING)
             claim.began_at, claim.ended_at = _began_at(claim), ending.at if ending else None
             is_alone = claim.standing == Standing.HELD and len(claim.backings) == 1
             claim.sole_source = claim.backings[0].source if is_alone else ""
-        insert(self._changed.values(), update=DERIVED_COLUMNS)
-        self._changed.clear()
+        insert(claims, update=DERIVED_COLUMNS)
+        for claim in claims:
+            self._stored_on[claim.id] = self._changed.pop(claim.id).line
         if supports:
             supports.save()
 

@@ -7,7 +7,7 @@ from uuid import UUID
 from claims.actions.desk import Ask, Desk
 from claims.book import books_of
 from claims.filing import refile, survivor_of
-from claims.models import Claim, Decision, Duplicate, Entity, Line, Term
+from claims.models import Claim, Decision, Duplicate, Entity, Line, Support, Term
 from claims.recall.lists import access_entity_by_id
 from claims.rules.free_text import is_free_text
 from claims.rules.names import name_key
@@ -114,7 +114,11 @@ def rehome(scope: Scope, holder: UUID, now: datetime) -> None:
         first = term.first_of or holder
         term.entity_id, term.first_of = now_is(first), None if now_is(first) == first else first
     insert(terms, update=("entity_id", "first_of"))
-    for book, claims in books_of(scope, Claim.objects.filter(entity_id=holder), now):
+    moving = Claim.objects.filter(entity_id=holder)
+    if now_is(holder) == holder:  # what named only itself stays where it is
+        words = Support.objects.filter(claim__entity_id=holder).exclude(entity_id=holder)
+        moving = Claim.objects.filter(id__any=set(words.values_list("claim_id", flat=True)))
+    for book, claims in books_of(scope, moving, now):
         refile(book, claims)
     for book, claims in books_of(scope, Claim.objects.filter(related_id=holder), now):
         for claim in (each for each in claims if each.standing != "absorbed"):

@@ -18,11 +18,15 @@ from claims.rules.states import Force
 from claims.upkeep import doubt
 from documents.models import SupportEdge
 from hyperstruck.purposes import Purpose
-from hyperstruck.rows import delete, insert
+from hyperstruck.rows import delete, fetch, insert
 from hyperstruck.scope import Scope
 
 Leaders = dict[tuple[UUID, str], Claim]  # by line and value
 _LEADING = (Place.LEADS, Place.ONE_OF_SEVERAL)
+_UNWORD = """
+UPDATE claims_claim SET wording = attribute, route = route || '{"account_name": ""}'
+WHERE id = ANY(%s) AND (wording <> attribute OR route IS NOT NULL)
+"""
 
 
 def remove_evidence(scope: Scope, reach: Reach, now: datetime) -> None:
@@ -33,14 +37,15 @@ def remove_evidence(scope: Scope, reach: Reach, now: datetime) -> None:
         led |= _leaders(book)
     routes = list(Claim.objects.filter(id__any=[row.id for row in reach.unconfirmed]))
     _delete(reach)
-    _cleanse(reach)
+    backings = _cleanse(reach)
     moved_to = _unplace(scope, reach)
     flipping = _take_back_proposals({row.line for row in reach.touched})
     for book, rows in books_of(scope, reach.touched, now):
         own = [route for route in routes if route.end_user == book.scope.end_user]
         _drop_questions(book, {UUID(row.across) for row in rows if row.across}, reach)
-        book.load({row.line for row in rows if row.id in reach.survivors}, since=BEGINNING.at)
-        for claim in [c for claims in book.lines.values() for c in claims if c.id in reach.survivors]:
+        book.load({moved_to.get(row.id, row.line) for row in rows if row.id in backings}, since=BEGINNING.at)
+        for claim in [c for claims in book.lines.values() for c in claims if c.id in backings]:
+            claim.backings = [backings[claim.id]]
             book.touch(claim)
         for row in rows:
             book.lines.setdefault(row.line, [])
@@ -88,29 +93,34 @@ def _delete(reach: Reach) -> None:
     delete(Claim, id=reach.claims)
 
 
-def _cleanse(reach: Reach) -> None:
-    """A claim that lives on keeps nothing of how a withdrawn source put it."""
-    claims = {claim.id: claim for claim in Claim.objects.filter(id__any={*reach.survivors, *reach.twins.values()})}
+def _cleanse(reach: Reach) -> dict[UUID, Backing]:
+    """A claim that lives on keeps nothing of how a withdrawn source put it.
+
+    Returns one backing for each. The replay sums up its words anew; until then, and if it is absorbed, it needs one.
+    """
     words = defaultdict(list)
     for support in Support.objects.filter(id__any=[each.id for kept in reach.kept.values() for each in kept]):
         words[support.claim_id].append(support)
-    lost_at: dict[UUID, datetime] = {}
-    for each in reach.supports:
-        lost_at[each.claim_id] = min(each.arrived_at, lost_at.get(each.claim_id, each.arrived_at))
-    for claim in (claims[each] for each in reach.survivors):
-        first = min(words[claim.id], key=lambda support: support.sighting.moment)
-        if all(support.sighting.force == Force.NONE for support in words[claim.id]):
+    backings = {}
+    for claim_id, own in words.items():
+        first = min(own, key=lambda support: support.sighting.moment)
+        if all(support.sighting.force == Force.NONE for support in own):
             _give_force(first)
-        # The replay sums up its words anew. Until then, and if it is absorbed, it needs one backing.
-        claim.backings = [Backing(first.sighting.moment, first.sighting.moment, first.sighting, 1, None)]
-        if claim.id in lost_at and lost_at[claim.id] <= min(support.arrived_at for support in words[claim.id]):
-            claim.wording, claim.route = claim.attribute, claim.route and claim.route | {"account_name": ""}
-    absorbed = list(Claim.objects.filter(id__any=reach.twins))
-    for claim in absorbed:
-        twin = claims[reach.twins[claim.id]]
-        claim.backings, claim.wording, claim.route, claim.replaced_by = twin.backings, twin.wording, twin.route, twin.id
-    insert([*claims.values(), *absorbed], update=("backings", "wording", "route", "replaced_by"))
+        backings[claim_id] = Backing(first.sighting.moment, first.sighting.moment, first.sighting, 1, None)
+    kept_at = {claim_id: min(support.arrived_at for support in own) for claim_id, own in words.items()}
+    said_first = {s.claim_id for s in reach.supports if s.claim_id in kept_at and s.arrived_at <= kept_at[s.claim_id]}
+    fetch(_UNWORD, [list(said_first)])
+    _follow_twins(reach, backings)
     _complete_retirements(words)
+    return backings
+
+
+def _follow_twins(reach: Reach, backings: dict[UUID, Backing]) -> None:
+    claims = {claim.id: claim for claim in Claim.objects.filter(id__any={*reach.twins, *reach.twins.values()})}
+    for claim, twin in ((claims[own], claims[other]) for own, other in reach.twins.items()):
+        claim.backings = [backings[twin.id]] if twin.id in backings else twin.backings
+        claim.wording, claim.route, claim.replaced_by = twin.wording, twin.route, twin.id
+    insert([claims[each] for each in reach.twins], update=("backings", "wording", "route", "replaced_by"))
 
 
 def _give_force(support: Support) -> None:

@@ -108,7 +108,7 @@ class Reach:
         # An erased entity's neighbours are offered for erasure, and not taken with it.
         self.bereft = {each for row in citing.values() for each in (row.entity_id, row.related_id) if each}
         self.bereft -= self.entities
-        self.staying = self._forget_the_unknown()
+        self.staying = self._forget_the_unknown(named | citing)
         said += supports_of(self.claims.keys() - named.keys() - citing.keys())
 
         self.supports = [s for s in said if s.claim_id in self.claims or s.text_id in self.texts]
@@ -148,10 +148,11 @@ class Reach:
             else:
                 self.claims[row.id] = row
 
-    def _forget_the_unknown(self) -> dict[UUID, list[Row]]:
+    def _forget_the_unknown(self, read: dict[UUID, Row]) -> dict[UUID, list[Row]]:
         """An entity goes with the last claim that could have made it. Returns the others, with their claims."""
         left: dict[UUID | None, list[Row]] = defaultdict(list)
-        for row in claims_where(entity__any=self.bereft).values():
+        ids = set(Claim.objects.filter(entity__any=self.bereft).values_list("id", flat=True))
+        for row in [*(read[each] for each in ids & read.keys()), *claims_where(id__any=ids - read.keys()).values()]:
             left[row.entity_id] += [] if row.id in self.claims else [row]
         naming = Claim.objects.filter(related__isnull=False, related__any=self.bereft).values_list("id", "related_id")
         known = {entity for claim, entity in naming if claim not in self.claims}

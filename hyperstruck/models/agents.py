@@ -1,6 +1,6 @@
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache
-from typing import Any
+from typing import Any, Self
 from uuid import uuid4
 
 from django.contrib.postgres.fields import ArrayField
@@ -31,6 +31,14 @@ class TenantRow(models.Model, metaclass=RLSModelMeta):  # type: ignore[metaclass
         else:
             self.__dict__.update(values, _state=ModelState())
             self.__dict__.update({column: defaults[column]() for column in defaults.keys() - values.keys()})
+
+    @classmethod
+    def from_db(cls, db: str | None, field_names: Collection[str], values: Collection[Any]) -> Self:
+        """As quick as making one. A column that is left out is deferred."""
+        row = cls.__new__(cls)
+        row.__dict__.update(zip(field_names, values, strict=True), _state=ModelState())
+        row._state.adding, row._state.db = False, db
+        return row
 
 
 @cache
