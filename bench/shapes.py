@@ -38,11 +38,12 @@ def read(kind: str, content: bytes, parser: Any = None) -> None:
         return
     outline = scan_upload(Upload(doc_id="a", document_type=kind, actor=(_NOBODY, "")), content).outline
     frames, wanted = layout.frames_of(outline, subject=None, title="Notes"), range(len(outline.units))
-    routes, texts = layout.read_routes(outline, frames, lambda _: None), [unit.text for unit in outline.units]
+    survey = layout.Survey(outline)
+    routes, texts = layout.read_routes(survey, frames, lambda _: None), [unit.text for unit in outline.units]
     masker = masker_for(texts, routes.route_numbers, lambda _: [])
     list(map(masker.spans, texts))
-    layout.contexts_of(outline)
-    found = layout.read_layout(outline, frames, wanted, most_claims=MOST_CLAIMS_IN_A_RUN).candidates
+    layout.contexts_of(survey)
+    found = layout.read_layout(survey, frames, wanted, most_claims=MOST_CLAIMS_IN_A_RUN).candidates
     for each in found + (prose.read_prose(parser, outline, frames, wanted) if parser else []):
         masked(each, masker)
 

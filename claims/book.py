@@ -69,6 +69,7 @@ class Book:
         """Takes in a claim that is new or has changed. Do so before its line is loaded, or with the loaded claim."""
         if claim.id not in self._claims:
             self._claims[claim.id] = claim
+            self._stored_on |= {} if claim._state.adding else {claim.id: claim.line}
             self.lines.setdefault(claim.line, []).append(claim)
         self._changed[claim.id] = claim
 

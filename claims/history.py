@@ -6,10 +6,9 @@ from copy import copy
 from dataclasses import replace
 from uuid import UUID, uuid4
 
-from django.db.models import OuterRef, Subquery
 from pydantic import TypeAdapter
 
-from claims.models import Claim, Decision, Proposal, Retirement, Support
+from claims.models import Claim, Decision, Proposal
 from claims.models.evidence import SightingField
 from claims.rules.evidence import Moment, Sighting, Verdict
 from claims.rules.replay import Event, Leaving, Volatile, Word
@@ -29,6 +28,15 @@ SELECT word.* FROM unnest(%s::uuid[], %s::text[], %s::timestamptz[], %s::timesta
     WHERE claim_id = wanted.claim AND said_at <= wanted.at AND source = wanted.source AND {_COUNTS}
       AND (said_at, arrived_at, (sighting -> 'moment' ->> 2)::int) < (wanted.at, wanted.arrived, wanted.step)
     ORDER BY said_at DESC, arrived_at DESC, (sighting -> 'moment' ->> 2)::int DESC LIMIT 1) word
+"""
+_VERDICTS = """
+SELECT claim.line, request_id, (effects -> 'verdict')::text,
+    (SELECT apart_since FROM claims_support WHERE claim_id = claim.id ORDER BY said_at LIMIT 1)
+FROM claims_decision JOIN claims_claim claim ON claim.id = claim_id WHERE claim.line = ANY(%s) AND kind = 'verdict'
+"""
+_RETIREMENTS = """
+SELECT request_id, claim.line, said_at, at, value_key, is_reachable, source, was_misread
+FROM claims_retirement JOIN claims_claim claim ON claim.id = claim_id WHERE claim.line = ANY(%s) AND source <> ''
 """
 
 
@@ -55,17 +63,13 @@ def last_words_before(claims: Iterable[Claim], cuts: Mapping[UUID, Moment]) -> d
 
 def events_on(lines: Collection[UUID]) -> dict[UUID, list[Event]]:
     events: dict[UUID, list[Event]] = defaultdict(list)
-    side = Support.objects.filter(claim=OuterRef("claim")).order_by("said_at").values("apart_since")[:1]
-    decisions = Decision.objects.filter(claim__line__any=lines, kind="verdict").annotate(side=Subquery(side))
-    verdicts = list(decisions.values_list("claim__line", "request_id", "effects", "side"))
+    verdicts = fetch(_VERDICTS, [list(lines)])
     undone = undone_among([request for _, request, _, _ in verdicts if request])
-    for line, effects, apart_since in ((each[0], *each[2:]) for each in verdicts if each[1] not in undone):
-        verdict = VERDICT.validate_python(effects["verdict"])
+    for line, given, apart_since in ((each[0], *each[2:]) for each in verdicts if each[1] not in undone):
+        verdict = VERDICT.validate_json(given)
         is_older = apart_since and verdict.moment.arrived_at < apart_since
         events[line].append(replace(verdict, apart_since=apart_since) if is_older else verdict)
-    retirements = Retirement.objects.filter(claim__line__any=lines).exclude(source="")
-    columns = "claim__line", "said_at", "at", "claim__value_key", "claim__is_reachable", "source", "was_misread"
-    left = list(retirements.values_list("request_id", *columns))
+    left = fetch(_RETIREMENTS, [list(lines)])
     undone = undone_among([request for request, *_ in left if request])
     for line, said_at, arrived_at, *rest in (each[1:] for each in left if each[0] not in undone):
         events[line].append(Leaving(Moment(said_at, arrived_at, 0), *rest))
@@ -93,6 +97,7 @@ def overtaken_among(decisions: Collection[Decision]) -> set[UUID]:
 def clone(claim: Claim) -> Claim:
     """For another stretch of the same value, or the same value on another line."""
     twin = copy(claim)
+    twin._state.adding = True
     twin.id, twin.replaced_by, twin.course = uuid4(), None, replace(claim.course, neighbour=None)
     return twin
 

@@ -100,6 +100,8 @@ def part(desk: Desk, entity: Entity) -> None:
 
 def _require_right_over_guards(desk: Desk, entity: Entity) -> None:
     """Its protected values would come to stand for another name, or stop doing so."""
+    if desk.actor.is_person and desk.actor.may_change:
+        return
     lines = Line.objects.filter(entity_id=entity.id, item__isnull=False).values_list("line", "item")
     protected = [line for line, item in lines if item and item["attribute"]["protected"]]
     if Claim.objects.filter(line__any=protected, standing__in=LET_IN, ended_at=None).exists():

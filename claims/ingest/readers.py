@@ -33,6 +33,7 @@ class Prepared:
     """A text whose payment routes have been found, so that every reader and store can be kept from them."""
 
     edition: Edition
+    survey: layout.Survey
     frames: Sequence[Frame]
     routes: list[Candidate]
     masker: Masker
@@ -41,7 +42,7 @@ class Prepared:
     def keys(self, *, is_reachable: bool) -> list[str]:
         """For each unit, a digest of all that the reading of its words depends on, wherever they stand."""
         outline, frames = self.edition.outline, [digest(*map(repr, astuple(frame))) for frame in self.frames]
-        laid_out = layout.contexts_of(outline)
+        laid_out = layout.contexts_of(self.survey)
         places = defaultdict(set)
         for unit, passage in zip(outline.units, self.edition.passage_ids, strict=True):
             said = prose.context_of(outline, unit.index) if unit.form in PROSE else ()
@@ -51,7 +52,7 @@ class Prepared:
 
     def read(self, wanted: Collection[int], replies: dict[str, str]) -> Reading:
         outline = self.edition.outline
-        laid_out = layout.read_layout(outline, self.frames, wanted, most_claims=MOST_CLAIMS_IN_A_RUN)
+        laid_out = layout.read_layout(self.survey, self.frames, wanted, most_claims=MOST_CLAIMS_IN_A_RUN)
         rest = set(wanted) - {each.unit for each in laid_out.candidates}
         said = Reading() if laid_out.is_cut else self._read_sentences(rest, replies)
         if laid_out.is_cut or len(laid_out.candidates) + len(said.candidates) > MOST_CLAIMS_IN_A_RUN:
@@ -89,13 +90,9 @@ def prepare(
     def payee_of(index: int) -> Mention | None:
         return prose.payee_in(prose.load_parser(ensure_parser_model()), outline, frames, index)
 
-    routes = layout.read_routes(outline, frames, payee_of)
+    survey = layout.Survey(outline)
+    routes = layout.read_routes(survey, frames, payee_of)
     texts = [unit.text for unit in outline.units]
     masker = masker_for([*texts, *labels], routes.route_numbers, partial(route_numbers_ending, agent_id))
-    return Prepared(
-        Edition(document, outline, list(map(masker.spans, texts))),
-        frames,
-        routes.candidates,
-        masker,
-        bool(routes.route_numbers),
-    )
+    edition = Edition(document, outline, list(map(masker.spans, texts)))
+    return Prepared(edition, survey, frames, routes.candidates, masker, bool(routes.route_numbers))

@@ -5,7 +5,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from claims.reading.candidates import Candidate, Route
-from claims.reading.layout import contexts_of, frames_of, read_layout, read_routes
+from claims.reading.layout import Survey, contexts_of, frames_of, read_layout, read_routes
 from claims.rules.guards import starting_guard
 from claims.rules.names import Mention
 from claims.rules.states import Guard, Listing
@@ -36,7 +36,7 @@ def frame_of(*blocks: Block, part: int = 0):
 def read(*blocks: Block, subject: str = "") -> list[Candidate]:
     outline = outline_of(*blocks)
     frames = frames_of(outline, subject=Mention(name=subject) if subject else None, title="Upload")
-    return read_layout(outline, frames, range(len(outline.units)), most_claims=10_000).candidates
+    return read_layout(Survey(outline), frames, range(len(outline.units)), most_claims=10_000).candidates
 
 
 def facts(*blocks: Block, subject: str = "") -> set[tuple[str, ...]]:
@@ -46,7 +46,7 @@ def facts(*blocks: Block, subject: str = "") -> set[tuple[str, ...]]:
 
 def routes(*blocks: Block, payee_of: Callable[[int], Mention | None] = lambda _: None) -> list[tuple[str, Route]]:
     outline = outline_of(*blocks)
-    reading = read_routes(outline, frames_of(outline, subject=None, title="Upload"), payee_of)
+    reading = read_routes(Survey(outline), frames_of(outline, subject=None, title="Upload"), payee_of)
     for each in reading.candidates:
         assert quote(outline, each) == each.route.number
         assert {each.route.number, each.route.bank_code} - {""} <= reading.route_numbers
@@ -59,7 +59,7 @@ def quote(outline: Outline, candidate: Candidate) -> str:
 
 def contexts(*blocks: Block) -> dict[str, tuple[str, ...]]:
     outline = outline_of(*blocks)
-    return {outline.units[index].text: context for index, context in contexts_of(outline).items()}
+    return {outline.units[index].text: context for index, context in contexts_of(Survey(outline)).items()}
 
 
 def invoice(number: str = "INV-2041", total: str = "$580.80") -> list[Block]:
@@ -251,7 +251,7 @@ def test_a_mail_is_its_senders_and_so_is_its_attachment():
 def test_each_json_field_cites_its_own_line():
     outline = outline_of(Data([{"id": f"S-{n}", "limit": 5, "tags": ["a"]} for n in range(3)]))
     frames = frames_of(outline, subject=None, title="Suppliers")
-    found = read_layout(outline, frames, range(len(outline.units)), most_claims=99).candidates
+    found = read_layout(Survey(outline), frames, range(len(outline.units)), most_claims=99).candidates
     assert [(c.subject.label, c.attribute, c.unit, quote(outline, c)) for c in found] == [
         each
         for n in range(3)
@@ -296,9 +296,9 @@ def test_a_repeated_route_is_one_and_a_bic_is_none():
 def test_only_wanted_units_are_read_and_no_more_than_the_limit():
     outline = outline_of(table("Team|Wins", "Blues|1", "Reds|2"), lines("Zone: 1"), Data({"a": 1, "b": 2}))
     frames = frames_of(outline, subject=None, title="Upload")
-    assert {c.unit for c in read_layout(outline, frames, [2, 5], most_claims=9).candidates} == {2, 5}
+    assert {c.unit for c in read_layout(Survey(outline), frames, [2, 5], most_claims=9).candidates} == {2, 5}
     for most in range(8):
-        reading = read_layout(outline, frames, range(6), most_claims=most)
+        reading = read_layout(Survey(outline), frames, range(6), most_claims=most)
         assert (len(reading.candidates), reading.is_cut) == (min(most, 7), most < 7)
 
 
@@ -351,9 +351,9 @@ BLOCKS = st.one_of(
 def test_any_document_is_read_and_every_span_quotes_its_value(blocks):
     outline = outline_of(*blocks)
     frames = frames_of(outline, subject=None, title="Upload")
-    found = read_layout(outline, frames, range(len(outline.units)), most_claims=10_000).candidates
-    assert {each.unit for each in found} <= contexts_of(outline).keys()
-    for each in found + read_routes(outline, frames, lambda _: None).candidates:
+    found = read_layout(Survey(outline), frames, range(len(outline.units)), most_claims=10_000).candidates
+    assert {each.unit for each in found} <= contexts_of(Survey(outline)).keys()
+    for each in found + read_routes(Survey(outline), frames, lambda _: None).candidates:
         unit, (start, end) = outline.units[each.unit], each.span
         assert 0 <= start < end <= len(unit.text)
         if unit.form != "field":  # JSON escapes what it quotes
@@ -373,6 +373,8 @@ def test_a_row_may_name_the_attribute_of_its_value():
 
 def test_a_json_value_longer_than_a_unit_cites_its_start():
     outline = outline_of(Data({"remark": "word " * 1000}))
-    (found,) = read_layout(outline, frames_of(outline, subject=None, title="Upload"), [0], most_claims=9).candidates
+    (found,) = read_layout(
+        Survey(outline), frames_of(outline, subject=None, title="Upload"), [0], most_claims=9
+    ).candidates
     assert found.is_free_text
     assert found.span[1] <= len(outline.units[0].text)

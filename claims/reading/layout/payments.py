@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 
 from claims.reading.candidates import Reading, Route
 from claims.reading.frames import Frame
-from claims.reading.layout.bank_lines import FoundRoute, routes_of_lines
+from claims.reading.layout.bank_lines import FoundRoute
 from claims.reading.layout.data import Data
 from claims.reading.layout.framing import named_owner, owner_of
 from claims.reading.layout.grids import Grid
-from claims.reading.layout.parts import parts_of
+from claims.reading.layout.survey import Survey
 from claims.reading.layout.tables import texts_of
 from claims.reading.layout.writer import routes_in
 from claims.reading.places import Place
@@ -17,18 +17,18 @@ from claims.reading.routes import route_key
 from claims.reading.transcript import Transcript
 from claims.rules.names import Mention
 from documents.masking import squashed
-from documents.outline import PROSE, Outline
+from documents.outline import PROSE
 
 _NO_LIMIT = 10**9
 
 
-def read_routes(outline: Outline, frames: Sequence[Frame], payee_of: Callable[[int], Mention | None]) -> Reading:
+def read_routes(survey: Survey, frames: Sequence[Frame], payee_of: Callable[[int], Mention | None]) -> Reading:
     """One candidate for each payee and number. `payee_of` is asked about units of prose."""
     transcript = Transcript(_NO_LIMIT)
     reading = transcript.reading
-    for part in parts_of(outline):
+    for part, of_lines in zip(survey.parts, survey.routes, strict=True):
         frame = frames[part.number]
-        for found in (*routes_of_lines(part), *(found for grid in part.grids for found in _routes_of_rows(grid))):
+        for found in (*of_lines, *(found for grid in part.grids for found in _routes_of_rows(grid))):
             reading.route_numbers |= {found.route.number, found.route.bank_code}
             reading.route_numbers |= {each.text for each in found.parts if re.fullmatch(r"[\dA-Z -]+\d.?", each.text)}
             payee = _payee(found, frame, payee_of) if found.has_payee else None

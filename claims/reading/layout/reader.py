@@ -5,39 +5,37 @@ from collections.abc import Collection, Sequence
 
 from claims.reading.candidates import Candidate, Reading
 from claims.reading.frames import Frame
-from claims.reading.layout.bank_lines import FoundRoute, routes_of_lines
+from claims.reading.layout.bank_lines import FoundRoute
 from claims.reading.layout.framing import named_owner, owner_of
-from claims.reading.layout.grids import tell_tables_apart
 from claims.reading.layout.notes import Note
-from claims.reading.layout.parts import Part, parts_of
+from claims.reading.layout.parts import Part
 from claims.reading.layout.rows import RowReader
+from claims.reading.layout.survey import Survey
 from claims.reading.layout.writer import Column, Writer, is_said, routes_in
 from claims.reading.transcript import TooManyClaims
 from claims.rules.free_text import is_free_text
 from claims.rules.names import Mention
 from claims.rules.states import Listing
 from claims.rules.values import Value, as_text, typed
-from documents.outline import Outline
 
 
-def read_layout(outline: Outline, frames: Sequence[Frame], wanted: Collection[int], *, most_claims: int) -> Reading:
+def read_layout(survey: Survey, frames: Sequence[Frame], wanted: Collection[int], *, most_claims: int) -> Reading:
     """Payment routes are left to `read_routes`."""
     writer, units = Writer(most_claims), set(wanted)
-    numbers = {outline.units[index].part for index in units}
+    numbers = {survey.outline.units[index].part for index in units}
     try:
-        for part in _parts(outline):
+        for part in survey.parts:
             if part.number in numbers:
-                _read_part(part, frames[part.number], units, writer)
+                _read_part(part, survey.routes[part.number], frames[part.number], units, writer)
     except TooManyClaims:
         writer.reading.is_cut = True
     return writer.reading
 
 
-def contexts_of(outline: Outline) -> dict[int, tuple[str, ...]]:
+def contexts_of(survey: Survey) -> dict[int, tuple[str, ...]]:
     """By unit. Its reading is the same while its text, its headings, its frame and this are."""
     contexts: dict[int, tuple[str, ...]] = defaultdict(tuple)
-    for part in _parts(outline):
-        routes = routes_of_lines(part)
+    for part, routes in zip(survey.parts, survey.routes, strict=True):
         for note in _notes(part, routes):
             contexts[note.entry.unit.index] += note.context
         for found in routes:  # a route cites only its number, and its bank code or payee may change on another line
@@ -49,19 +47,13 @@ def contexts_of(outline: Outline) -> dict[int, tuple[str, ...]]:
     return dict(contexts)
 
 
-def _parts(outline: Outline) -> list[Part]:
-    parts = parts_of(outline)
-    tell_tables_apart([grid for part in parts for grid in part.grids])
-    return parts
-
-
 def _notes(part: Part, routes: list[FoundRoute]) -> list[Note]:
     spent = {(entry.unit.index, entry.start) for found in routes for entry in found.parts}
     return [note for note in part.notes if (note.entry.unit.index, note.entry.start) not in spent]
 
 
-def _read_part(part: Part, frame: Frame, wanted: set[int], writer: Writer) -> None:
-    for note in _notes(part, routes_of_lines(part)):
+def _read_part(part: Part, routes: list[FoundRoute], frame: Frame, wanted: set[int], writer: Writer) -> None:
+    for note in _notes(part, routes):
         if note.entry.unit.index in wanted and (subject := note.subject or owner_of(frame, note.entry.unit)):
             write = _write_item if note.cells else _write
             write(note, subject, note.qualifiers | (frame.qualifiers if note.is_of_paper else {}), writer)
