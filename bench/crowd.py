@@ -44,6 +44,7 @@ def fill(client: Client, claims: int) -> None:
     report("erp", each(1, lambda n: {f"contact_{n}_for_billing": "Bo Ray"}, few // 2))
     for source, status in [("crm", "open"), ("erp", "closed")] * 2:
         report(source, each(2, lambda _, status=status: {"status": status}, few // 2))  # type: ignore[misc]
+    report("crm", [(name[:-2] + name[-1], {"buyer": "Ann Lee"}) for name in names[:10]])  # misspelt, so look-alikes
     _upload(client, names[:few])
 
 

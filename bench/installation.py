@@ -139,6 +139,7 @@ def fresh_installation() -> Iterator[Installation]:
 class Client:
     def __init__(self, port: int, key: str, agent: str) -> None:
         self.port, self.key, self.agent = port, key, agent
+        self.credentials = {"Authorization": f"Bearer {key}"}
         self._connection, self._used_at = http.client.HTTPConnection("127.0.0.1", port, timeout=120), 0.0
 
     def wait_up_to(self, seconds: float) -> None:
@@ -152,7 +153,7 @@ class Client:
     def request(self, method: str, path: str, content: bytes | None, headers: Mapping[str, str]) -> bytes:
         if time.monotonic() - self._used_at > 10:
             self._connection.close()  # the server may have closed it
-        self._connection.request(method, path, content, {"Authorization": f"Bearer {self.key}", **headers})
+        self._connection.request(method, path, content, {**self.credentials, **headers})
         response = self._connection.getresponse()
         answer, self._used_at = response.read(), time.monotonic()
         if response.status >= 300:

@@ -35,8 +35,7 @@ class Browser:
 
     def send(self, url: str, form: dict[str, Any] | None = None, *, expect: int = 200) -> str:
         """Returns the page, or where it redirects to."""
-        headers = {"Cookie": "; ".join(f"{name}={each.value}" for name, each in self._cookies.items())}
-        headers |= {"Accept": "text/html", "Content-Type": "application/x-www-form-urlencoded"}
+        headers = {"Cookie": self._cookie(), "Accept": "text/html", "Content-Type": "application/x-www-form-urlencoded"}
         if perf_counter() - self._used_at > 10:
             self._connection.close()
         began = perf_counter()
@@ -67,6 +66,13 @@ class Browser:
     def sign_in(self) -> None:
         self._cookies.clear()
         self.submit(_SIGN_IN, "Sign in", 302, login="owner@example.com", password=PASSWORD)
+
+    def credentials(self) -> dict[str, str]:
+        """With which the API takes a call for the signed-in person's."""
+        return {"Cookie": self._cookie(), "X-CSRFToken": self._cookies["csrftoken"].value}
+
+    def _cookie(self) -> str:
+        return "; ".join(f"{name}={each.value}" for name, each in self._cookies.items())
 
 
 def find_pages(browser: Browser) -> dict[str, str]:

@@ -1,11 +1,15 @@
-"""Times the API on a small input and a large one: python -m bench.scale"""
+"""Times the API, beat's tasks, aging and a PDF, each on a small input and a large one: python -m bench.scale"""
 
+import argparse
+import json
+import tempfile
 from collections.abc import Callable
+from pathlib import Path
 from statistics import median
 from time import perf_counter
 
-from bench import workload
-from bench.installation import Client, fresh_installation
+from bench import routes, workload
+from bench.installation import Client, Installation
 
 _SMALL, _LARGE, _REPEATS = 50, 5000, 15
 
@@ -55,12 +59,29 @@ def measure(client: Client, size: int) -> dict[str, float]:
     return figures | {name: milliseconds(call) for name, call in calls.items()}
 
 
-def main() -> None:
-    with fresh_installation() as installation:
-        small, large = (measure(installation.client(str(size)), size) for size in (_SMALL, _LARGE))
-    print(f"{'Median, ms':30}{_SMALL:>10,}{_LARGE:>10,}{'growth':>10}")
+def show(title: str, sizes: tuple[object, ...], small: dict[str, float], large: dict[str, float]) -> None:
+    print(f"\n{title:60}{sizes[0]:>10}{sizes[1]:>10}{'growth':>10}")
     for name in small:
-        print(f"{name:30}{small[name]:10.1f}{large[name]:10.1f}{large[name] / small[name]:10.1f}")
+        print(f"{name:60}{small[name]:10.1f}{large[name]:10.1f}{large[name] / small[name]:10.1f}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--claims", type=int, default=20_000, help="of the larger crowded agent")
+    parser.add_argument("--lines", type=int, default=_LARGE, help="of the larger firm")
+    asked = parser.parse_args()
+    lines, claims = (_SMALL, asked.lines), (1000, asked.claims)
+    with tempfile.TemporaryDirectory(prefix="hyperstruck-") as home:
+        installation = Installation(Path(home))
+        with installation.up():
+            installation.run("createorg", "Bench", "--owner=owner@example.com").check_returncode()
+            show("Median ms, by a firm's lines", lines, *(measure(installation.client(str(n)), n) for n in lines))
+            show("Median ms, by the agent's claims", claims, *(routes.measure(installation, n) for n in claims))
+        script = f"from bench.background import report; report(*{list(map(routes.agent_of, claims))})"
+        ran = installation.run("shell", "--verbosity=0", "-c", script)
+        if ran.returncode:
+            raise RuntimeError(ran.stderr)
+        show("In the background, ms", ("small", "large"), *json.loads(ran.stdout.splitlines()[-1]))
 
 
 if __name__ == "__main__":
