@@ -16,6 +16,7 @@ from claims.api.shapes.reads import ClaimPage, Dossier, EntityPage, SearchResult
 from claims.episodes import Label, Time
 from claims.look_alikes import duplicate_of, open_duplicates
 from claims.models import Entity, Line
+from claims.models.lines import OBLIGATION
 from claims.recall import lists
 from claims.recall.as_of import Clocks, as_they_stood
 from claims.recall.items import Detail, entity_of, in_detail, load_items
@@ -117,10 +118,11 @@ def list_claims(request: HttpRequest, agent_id: UUID, query: Query[ClaimsQuery])
         lines = query.lines(call, attributes=query.attribute, document=query.document)
         order = lists.NEWEST_FIRST if query.order == "raised" else lists.BY_KEY
         if query.due_before or query.order == "due":
-            lines, order = lines.filter(due_at__isnull=False), lists.SOONEST_FIRST
+            lines, order = lines.filter(OBLIGATION, due_at__isnull=False), lists.SOONEST_FIRST
+        lines, total = lists.counted(lines)
         items, cursor = _page(call, query, lines, order)
         shown = query.shown(call, query.at_its_time(call, items))
-        return reply({"items": shown, "total": lines.count(), "cursor": cursor})
+        return reply({"items": shown, "total": total, "cursor": cursor})
 
 
 @router.post(
@@ -135,9 +137,9 @@ def search_claims(request: HttpRequest, agent_id: UUID, body: Question) -> HttpR
     with reading(request, agent_id, body.user_id, body.as_agent) as call:
         found = None
         if body.state or body.kind or body.owner or body.due_before:
-            lines = body.lines(call, since=body.since)
+            lines, total = lists.counted(body.lines(call, since=body.since))
             items, cursor = _page(call, body, lines, lists.BY_KEY)
-            shape, more = "set", lines.count() - len(items)
+            shape, more = "set", total - len(items)
         else:
             offset = body.position(agent_id) or 0
             found = search(

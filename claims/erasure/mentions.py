@@ -6,16 +6,21 @@ from dataclasses import dataclass, field
 from uuid import UUID
 
 from claims.erasure.reach import claims_where
-from claims.erasure.tables import scanning
 from claims.erasure.tombstones import could_name
 from claims.models import Entity, Term
 from claims.rules.names import name_key, normal_form, without_legal_suffix
 from hyperstruck.rows import fetch
 
 _WORD = re.compile(r"[^\W_]+")
+# By way of its entities, so that no other agent's claims are read.
 _SAYING = """
-SELECT id, entity_id, end_user, value ->> 'text', ARRAY(SELECT value FROM jsonb_each_text(qualifiers))
-FROM claims_claim WHERE agent_id = %s AND (value::text || qualifiers::text) ~* %s
+SELECT id, entity_id, end_user, value ->> 'text', ARRAY(SELECT value FROM jsonb_each_text(qualifiers)) FROM (
+    SELECT claim.* FROM claims_entity entity, LATERAL (
+        SELECT id, entity_id, end_user, value, qualifiers FROM claims_claim WHERE entity_id = entity.id OFFSET 0) claim
+    WHERE entity.agent_id = %(agent)s
+  UNION ALL
+    SELECT id, entity_id, end_user, value, qualifiers FROM claims_claim WHERE agent_id = %(agent)s AND entity_id IS NULL
+) claim WHERE (value::text || qualifiers::text) ~* %(pattern)s
 """
 
 
@@ -41,8 +46,7 @@ def mentions_of(entity: Entity, family: Collection[UUID], terms: Collection[Term
             found.strays.append(row.id)
     if not (pattern := "|".join(filter(None, (_pattern(term) for term in terms if could_name(term.key))))):
         return found
-    with scanning():
-        saying = fetch(_SAYING, [entity.agent_id, pattern])
+    saying = fetch(_SAYING, {"agent": entity.agent_id, "pattern": pattern})
     strays = set(found.strays)
     for claim_id, entity_id, end_user, text, qualifiers in saying:
         if entity_id in family or claim_id in strays or entity.end_user not in ("", end_user):

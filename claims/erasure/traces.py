@@ -24,9 +24,10 @@ _UNREAD = (*Job.WAITING, Job.State.FAILED)
 _UNSPOOL = """
 DELETE FROM hyperstruck_spool WHERE id IN (SELECT id FROM hyperstruck_spool WHERE id = ANY(%s) FOR UPDATE SKIP LOCKED)
 """
+# IS TRUE makes it one hash table of the ids, and not a join that could go through them all for each offer.
 _OFFERS = """
-SELECT id FROM claims_offer WHERE agent_id = %s AND (
-    (SELECT true FROM unnest(entity_ids || claim_ids) offered WHERE offered IN (SELECT unnest(%s::uuid[])) LIMIT 1))
+SELECT DISTINCT id FROM claims_offer, unnest(entity_ids || claim_ids) offered
+WHERE agent_id = %s AND (offered IN (SELECT unnest(%s::uuid[]))) IS TRUE
 """
 
 

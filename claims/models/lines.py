@@ -15,6 +15,7 @@ from hyperstruck.purposes import Purpose
 ROUTE_WAITS = Q(is_waiting=True, attribute=ROUTE_ATTRIBUTE)
 CHANGE_WAITS = Q(is_waiting=True) & ~Q(attribute=ROUTE_ATTRIBUTE)
 IN_CONFLICT = Q(is_waiting=False, state="conflicting")
+OBLIGATION = Q(kind__fixed="obligation")
 OWED = Q(kind__fixed="obligation", state__fixed=("open", "conflicting"))
 _POLICIES = [
     *policies.TENANT,
@@ -100,6 +101,7 @@ class Line(AgentRow):
             models.Index(fields=["agent", "waits_since", "line"], condition=CHANGE_WAITS, name="lines_change_waits"),
             models.Index(fields=["agent", "changed_at", "line"], condition=IN_CONFLICT, name="lines_in_conflict"),
             models.Index(fields=["agent", "due_at", "line"], condition=OWED, name="lines_owed"),
+            models.Index(fields=["agent", "due_at", "line"], condition=OBLIGATION, name="obligations"),
             models.Index(fields=["agent", "settle_at"], name="lines_by_settling"),
         ]
 

@@ -11,6 +11,7 @@ from django.db.models import Case, Min, Q, QuerySet, When
 from django.db.models.functions import Length
 
 from claims.models import Attribute, Claim, Entity, Line, Support, Term
+from claims.models.lines import OBLIGATION
 from claims.rules.names import key_of, name_key
 from claims.rules.states import LineState
 from hyperstruck.errors import NotFound
@@ -21,6 +22,7 @@ BY_KEY = ("entity_id", "line")
 NEWEST_FIRST = ("-changed_at", "line")
 MOST_RELATIONS = 200
 SOONEST_FIRST = ("due_at", "line")
+_FEW_LINES = 2000
 
 
 def access_entity_by_id(entity_id: UUID) -> Entity:
@@ -44,22 +46,30 @@ def lines_where(
     due_before: datetime | None = None,
 ) -> QuerySet[Line]:
     entity, owner = (named and access_entity_by_id(named).id for named in (entity, owner))
+    is_obligation = bool(owner or due_before) or kind == "obligation"  # nothing else is owed or due
     filters: dict[str, Any] = {
         "entity_id": owner or entity,
         "attribute_id__any": attributes,
         "state__fixed": state and LineState(state).value,
-        # Only an obligation is owed or due.
-        "kind": "obligation" if owner or due_before else kind,
+        "kind": None if is_obligation else kind,
         "due_at__lt": due_before,
         "changed_at__gte": since,
     }
     lines = Line.objects.filter(_own(scope), entity__isnull=False, **{k: v for k, v in filters.items() if v})
+    if is_obligation:
+        lines = lines.filter(OBLIGATION)
     if owner and entity and owner != entity:
         lines = lines.filter(related__contains=[entity])
     if document:
         citing = Support.objects.filter(agent_id=scope.agent_id, document_id=document)
         lines = lines.filter(line__in=citing.values("claim__line"))
     return lines
+
+
+def counted(lines: QuerySet[Line]) -> tuple[QuerySet[Line], int]:
+    """With their number. If they are few they are found first, or a page could walk every agent's lines in order."""
+    total = lines.count()
+    return lines.filter(line__any=list(lines.values_list("line", flat=True))) if total <= _FEW_LINES else lines, total
 
 
 def relations_of(scope: Scope, entity: Entity) -> QuerySet[Line]:

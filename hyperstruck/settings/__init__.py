@@ -108,8 +108,9 @@ DATABASES = {
         server_side_binding=True,
         prepare_threshold=1,
         # Each of our statements has an index. A plan made while a table is small must not scan it when
-        # it has grown, and compiling a plan takes far longer than running one.
-        options="-c enable_seqscan=off -c jit=off",
+        # it has grown, and compiling a plan takes far longer than running one. Once a table is large, a
+        # prepared plan would start parallel workers, at 15 ms a statement, even for its smallest agent.
+        options="-c enable_seqscan=off -c jit=off -c max_parallel_workers_per_gather=0",
     ),
     "admin": _database(connections.admin_database()),
 }
