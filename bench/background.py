@@ -1,4 +1,4 @@
-"""Times beat's tasks, aging and the opening of a PDF. `bench.scale` runs it in a stopped installation's own process."""
+"""Times beat's tasks, aging and the opening of a PDF. `bench.scale` runs it with no worker beside it."""
 
 import json
 import textwrap
@@ -19,6 +19,7 @@ from documents.scan import Scanner
 from documents.scan.blocks import scanned
 from documents.segmenter import segment
 from hyperstruck import jobs
+from hyperstruck.launcher.services import serving
 from hyperstruck.models import Job
 from hyperstruck.organizations import choose_agent, create_organization, ensure_agent
 from hyperstruck.purposes import Purpose
@@ -30,9 +31,10 @@ _FIRMS_ON_A_PAGE = 7
 
 def report(small: str, large: str) -> None:
     """Given the names of two agents, it prints the figures for a small input and a large one."""
-    first = _beat(adding=10) | _pdf(30)
-    second = _beat(adding=90) | _pdf(300)
-    print(json.dumps([first | _aging(small), second | _aging(large)]))
+    with serving():
+        first = _beat(adding=10) | _pdf(30)
+        second = _beat(adding=90) | _pdf(300)
+        print(json.dumps([first | _aging(small), second | _aging(large)]))
 
 
 def _beat(adding: int) -> dict[str, float]:

@@ -2,6 +2,8 @@
 
 import argparse
 import json
+import subprocess
+import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -77,10 +79,10 @@ def main() -> None:
             installation.run("createorg", "Bench", "--owner=owner@example.com").check_returncode()
             show("Median ms, by a firm's lines", lines, *(measure(installation.client(str(n)), n) for n in lines))
             show("Median ms, by the agent's claims", claims, *(routes.measure(installation, n) for n in claims))
-        script = f"from bench.background import report; report(*{list(map(routes.agent_of, claims))})"
-        ran = installation.run("shell", "--verbosity=0", "-c", script)
-        if ran.returncode:
-            raise RuntimeError(ran.stderr)
+        names = list(map(routes.agent_of, claims))
+        script = f"import django; django.setup(); from bench.background import report; report(*{names})"
+        environment = installation.environment | {"DJANGO_SETTINGS_MODULE": "hyperstruck.settings"}
+        ran = subprocess.run([sys.executable, "-c", script], env=environment, stdout=subprocess.PIPE, check=True)
         show("In the background, ms", ("small", "large"), *json.loads(ran.stdout.splitlines()[-1]))
 
 
