@@ -1,4 +1,3 @@
-import gc
 from typing import Any
 
 from django.apps import AppConfig
@@ -18,7 +17,6 @@ class BaseConfig(AppConfig):
         checks.register(check_boundaries, checks.Tags.database)
         connection_created.connect(_keep_plans)
         request_finished.connect(memos.forget)
-        gc.set_threshold(10_000)  # at the usual 700, a change to many lines spends a third of its time collecting
 
 
 def _keep_plans(connection: Any, **_: Any) -> None:
