@@ -33,7 +33,7 @@ class TenantRow(models.Model, metaclass=RLSModelMeta):  # type: ignore[metaclass
             self.__dict__.update({column: defaults[column]() for column in defaults.keys() - values.keys()})
 
     @classmethod
-    def from_db(cls, db: str | None, field_names: Collection[str], values: Collection[Any]) -> Self:
+    def from_db(cls, db: str | None, field_names: Collection[str], values: Collection[Any], **_: Any) -> Self:
         """As quick as making one. A column that is left out is deferred."""
         row = cls.__new__(cls)
         row.__dict__.update(zip(field_names, values, strict=True), _state=ModelState())
