@@ -52,7 +52,7 @@ class Bench:
         return timing.recall(self.client, _CALLS[call], self.unasked())
 
     def unasked(self) -> list[Question]:
-        return list(islice(self._questions, timing.WARM_UP + _QUESTIONS))
+        return list(islice(self._questions, timing.WARM_UP + min(_QUESTIONS, len(self.firms) // 2)))
 
     def search_in_new_words(self) -> Timing:
         """No wording comes twice, and none names its attribute."""

@@ -53,9 +53,9 @@ def read_again(*, scope: Scope, job: Job, payload: bytes) -> None:
     with indexing(scope, edition):
         pass
     Run.objects.create(id=job.id, job=job, label=document.doc_id, dropped=Counter(), **scope.owner)
-    recorder = Recorder(scope, observer, earlier, reading.candidates, gate)
+    recorder = Recorder(scope, observer, earlier, reading.candidates)
     lock_agent(scope.agent_id)
-    record_together([recorder])
+    record_together([recorder], gate)
     if not reading.is_cut:
         recorder.retire(
             undecided(earlier.misread(earlier.left_out({claim.id for claim in recorder.said}))), was_misread=True

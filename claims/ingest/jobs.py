@@ -86,9 +86,7 @@ class _Sent:
         begin_indexing(job.id)
         store_edition(self.scope, self.edition)
         append([Run(id=job.id, job_id=job.id, label=upload.doc_id, dropped=self._scanned.dropped, **self.scope.owner)])
-        return Recorder(
-            self.scope, observer, earlier, self._candidates + _obligations(self._scanned, self.prepared), gate
-        )
+        return Recorder(self.scope, observer, earlier, self._candidates + _obligations(self._scanned, self.prepared))
 
     def retire_what_it_left_out(self, recorder: Recorder) -> None:
         if self.before and not self._unread:
@@ -115,7 +113,7 @@ def read_uploads(*, scope: Scope, payloads: Mapping[Job, bytes]) -> None:
                     store_passages(leaving=AT_A_TIME)  # the rest would keep curators waiting for the agent's lock
                 lock_agent(scope.agent_id)
                 for group in about_different_things(scope, stretch, lambda each: recorders[each].observations):  # noqa: B023
-                    record_together([recorders[each] for each in group])
+                    record_together([recorders[each] for each in group], gate)
                 for each, recorder in recorders.items():
                     each.retire_what_it_left_out(recorder)
                     recorder.count()

@@ -32,11 +32,9 @@ WHERE claim_id = ANY(%s) AND source = %s AND document_id <> %s AND {NOT_RETIRED}
 class Recorder:
     """Whoever records or retires holds the agent's lock."""
 
-    def __init__(
-        self, scope: Scope, observer: Observer, earlier: Earlier, candidates: Iterable[Candidate], gate: Gate
-    ) -> None:
+    def __init__(self, scope: Scope, observer: Observer, earlier: Earlier, candidates: Iterable[Candidate]) -> None:
         self.scope, self.observer, self.earlier, self.run_id = scope, observer, earlier, observer.arrival.run_id
-        self.observations = earlier.new_among(gate.let_through(map(observer.observe, candidates), is_upload=True))
+        self.observations = list(map(observer.observe, candidates))
         self.said: list[Claim] = []
         self.now, self._retired = timezone.now(), 0
 
@@ -95,10 +93,14 @@ class Recorder:
         return self.observer.of(candidate, bearing=Bearing.ENDING, replaces=claim.value_key)
 
 
-def record_together(recorders: Sequence[Recorder]) -> None:
+def record_together(recorders: Sequence[Recorder], gate: Gate) -> None:
     """One reading of any version, or first versions that are about different things."""
     ledger = Ledger(recorders[0].scope, now := timezone.now())
-    observations = [each for recorder in recorders for each in recorder.observations]
+    observations = [
+        each
+        for recorder in recorders
+        for each in recorder.earlier.new_among(gate.let_through(recorder.observations, is_upload=True))
+    ]
     ledger.record(observations, still_says=recorders[0].earlier.still_says)
     claims = ledger.claims_by_run()
     for recorder in recorders:

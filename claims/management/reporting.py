@@ -1,6 +1,9 @@
-"""What the commands that read documents print."""
+"""What the commands that read documents and runs print."""
 
 from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import TypeVar
 
 from django.core.management import CommandError
 
@@ -10,9 +13,17 @@ from hyperstruck import jobs
 from hyperstruck.models import Job
 from hyperstruck.scope import scoped
 
+Label = TypeVar("Label")
+Outcome = tuple[str, str]  # one word to count by, and the rest of the line
 
-def outcome_of(job: Job, success: str) -> tuple[str, str]:
-    """One word to count by, and the rest of the line."""
+
+def in_turn(begun: Iterator[tuple[Label, Outcome | Callable[[], Outcome]]]) -> Iterator[tuple[Label, Outcome]]:
+    """Several are stored before any is waited for, so that they are read together."""
+    while several := list(islice(begun, jobs.MOST_TOGETHER)):
+        yield from ((label, outcome() if callable(outcome) else outcome) for label, outcome in several)
+
+
+def outcome_of(job: Job, success: str) -> Outcome:
     if job.state != Job.State.FINISHED:
         return "waiting" if job.state in Job.WAITING else "failed", f". {job.reason}"
     with scoped(jobs.scope_of(job)):

@@ -2,7 +2,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from datetime import datetime
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +13,11 @@ from claims.importing.preview import preview
 from claims.importing.records import Defaults, Recorded, runs_in
 from claims.importing.storing import NEW, Outcome, rehearsal, rehearse_run, store_run
 from claims.management.options import add_agent_options, moment
-from claims.management.reporting import summed_up
+from claims.management.reporting import in_turn, summed_up
 from claims.runs import run_id_of
 from documents.formats.errors import Unreadable
 from hyperstruck.bells import left_to_the_sweep
 from hyperstruck.errors import Refusal
-from hyperstruck.jobs import MOST_TOGETHER
 from hyperstruck.launcher.downloads import ensure_models
 from hyperstruck.models import Agent
 from hyperstruck.organizations import choose_agent
@@ -45,8 +43,9 @@ class Command(BaseCommand):
         outcomes, new_ids = Counter[str](), []
         with rehearsal() if dry_run else nullcontext():
             chosen = choose_agent(org, agent)
-            for place, run_id, (outcome, cause) in _read(
-                chosen, _runs_in(paths, Defaults(chosen.name, bool(agent), date)), dry_run
+            runs = _runs_in(paths, Defaults(chosen.name, bool(agent), date))
+            for (place, run_id), (outcome, cause) in in_turn(
+                ((at, _id_of(run)), _begin(chosen, run, dry_run)) for at, run in runs
             ):
                 outcomes[outcome] += 1
                 if cause:
@@ -59,18 +58,14 @@ class Command(BaseCommand):
         self.stdout.write(summed_up(outcomes) if outcomes else "There are no runs.")
 
 
-def _read(
-    agent: Agent, runs: Iterator[tuple[str, Recorded | Fault]], is_dry: bool
-) -> Iterator[tuple[str, str, Outcome]]:
-    """Each one's place, id and outcome, in their order."""
+def _begin(agent: Agent, run: Recorded | Fault, is_dry: bool) -> Outcome | Callable[[], Outcome]:
+    if isinstance(run, Fault):
+        return "failed", run.cause
+    return rehearse_run(agent, run) if is_dry else store_run(agent, run)
 
-    def begin(run: Recorded | Fault) -> tuple[str, Outcome | Callable[[], Outcome]]:
-        if isinstance(run, Fault):
-            return "", ("failed", run.cause)
-        return run.run_id, rehearse_run(agent, run) if is_dry else store_run(agent, run)
 
-    while begun := [(place, *begin(run)) for place, run in islice(runs, MOST_TOGETHER)]:
-        yield from ((place, run_id, outcome() if callable(outcome) else outcome) for place, run_id, outcome in begun)
+def _id_of(run: Recorded | Fault) -> str:
+    return "" if isinstance(run, Fault) else run.run_id
 
 
 def _runs_in(paths: Sequence[Path], defaults: Defaults) -> Iterator[tuple[str, Recorded | Fault]]:

@@ -1,7 +1,8 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 from uuid import UUID
@@ -11,12 +12,12 @@ from django.utils import timezone
 from tqdm import tqdm
 
 from claims.management.options import add_agent_options, moment
-from claims.management.reporting import outcome_of, summed_up
+from claims.management.reporting import Outcome, in_turn, outcome_of, summed_up
 from claims.rules.reach import CHANNELS
 from documents import formats
 from documents.formats.limits import FILE_BYTES
 from documents.models import Version
-from documents.uploads import Upload, accept_upload, scopes_in
+from documents.uploads import Accepted, Upload, accept_upload, scopes_in
 from hyperstruck import jobs
 from hyperstruck.bells import left_to_the_sweep
 from hyperstruck.errors import Refusal
@@ -57,9 +58,11 @@ class Command(BaseCommand):
         scope = Scope(chosen.organization_id, (chosen.id,), Purpose.INGEST)
         sizes = {doc_id: path.stat().st_size for doc_id, path in files.items()}
         with tqdm(total=sum(sizes.values()), unit="B", unit_scale=True, disable=None, leave=False) as bar:
-            for doc_id, path in files.items():
-                bar.set_description(path.name[:40])
-                outcome, detail = _ingest(scope, options["prefix"] + doc_id, path, path in paths, options)
+            begun = (
+                (each, _ingest(scope, options["prefix"] + each, path, path in paths, options))
+                for each, path in files.items()
+            )
+            for doc_id, (outcome, detail) in in_turn(begun):
                 outcomes[outcome] += 1
                 with tqdm.external_write_mode():
                     self.stdout.write(f"{doc_id}: {outcome}{detail}")
@@ -89,7 +92,9 @@ def _files_in(folder: Path) -> Iterator[Path]:
             yield path
 
 
-def _ingest(scope: Scope, doc_id: str, path: Path, is_named: bool, options: dict[str, Any]) -> tuple[str, str]:
+def _ingest(
+    scope: Scope, doc_id: str, path: Path, is_named: bool, options: dict[str, Any]
+) -> Outcome | Callable[[], Outcome]:
     if not (document_type := formats.type_of(path.name) or options["type"]):
         return "failed" if is_named else "skipped", ". Its name does not say which type it is. Give --type."
     upload = Upload(
@@ -113,11 +118,15 @@ def _ingest(scope: Scope, doc_id: str, path: Path, is_named: bool, options: dict
         return "failed", f". {error.strerror or 'The file store is unavailable'}."
     except Refusal as refusal:
         return "failed", f". {refusal}"
+    return partial(_see_through, accepted)
+
+
+def _see_through(accepted: Accepted) -> Outcome:
     assert accepted.document.job
     try:
         job = jobs.see_through(accepted.document.job)
     except KeyboardInterrupt:
-        say(f"{doc_id} is stored, and the next `hyperstruck up` or ingest will read it.")
+        say(f"{accepted.document.doc_id} is stored, with a few after it. `hyperstruck up` will read them.")
         raise
     if not accepted.is_enqueued and job.state == job.State.FINISHED:
         return "unchanged", ""
