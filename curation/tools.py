@@ -110,7 +110,10 @@ def tool(request: HttpRequest, person: Person, agent_id: UUID) -> HttpResponse:
         pasted = sent.get("result") is not None and [Step(id="1", name=name, args=sent["args"], result=sent["result"])]
         with scoped(person.viewing(agent_id)) as scope:
             steps = pasted or stored_calls(scope, name)
-            compared = [compare(scope, each, saved=saved, proposed=proposed, now=timezone.now()) for each in steps]
+            compared = [
+                compare(scope, each, saved=saved, proposed=proposed, now=timezone.now(), is_pasted=bool(pasted))
+                for each in steps
+            ]
         is_changed = proposed != replace(saved, former_sources=())
         return frame | {"compared": compared, "is_pasted": bool(pasted), "is_changed": is_changed and is_whole}
 

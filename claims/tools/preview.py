@@ -56,17 +56,23 @@ def stored_calls(scope: Scope, tool: str) -> list[Step]:
     return [_step(orjson.loads(blobs.read(each, head)), channels.get(each)) for each, head in heads.items()]
 
 
-def read_with(scope: Scope, step: Step, profile: Profile, now: datetime) -> list[Observation]:
+def read_with(
+    scope: Scope, step: Step, profile: Profile, now: datetime, *, is_pasted: bool = False
+) -> list[Observation]:
     episode = Episode(run_id="preview", goal="", outcome=Outcome(is_success=True), steps=[step])
     read = read_run(scan_episode(episode, arrived_at=now, profiles={step.name: profile}))
-    known_routes = route_numbers_ending(scope.agent_id, read.possible_endings, or_protected=True, or_held=True)
+    endings = () if is_pasted else read.possible_endings
+    known_routes = route_numbers_ending(scope.agent_id, endings, or_protected=True, or_held=True)
     return observe(read, scope=scope, arrival=_NOBODYS, known_routes=known_routes).observations
 
 
-def compare(scope: Scope, step: Step, *, saved: Profile, proposed: Profile, now: datetime) -> Comparison:
-    read = [read_with(scope, step, profile, now) for profile in (saved, proposed, Profile())]
+def compare(
+    scope: Scope, step: Step, *, saved: Profile, proposed: Profile, now: datetime, is_pasted: bool
+) -> Comparison:
+    """What was pasted is not masked by the numbers on record, which would tell whoever guessed one."""
+    read = [read_with(scope, step, profile, now, is_pasted=is_pasted) for profile in (saved, proposed, Profile())]
     masker = _masker(scope, [each for found in read for each in found])
-    before, after = (_rows(scope, found, masker) for found in read[:2])
+    before, after = (_rows(scope, found, masker, is_pasted) for found in read[:2])
     was, kept = set(before), {(row.subject, row.attribute, row.value) for row in after}
     rows = sorted(((row, row not in was) for row in after), key=lambda pair: not pair[1])
     dropped = [row for row in before if (row.subject, row.attribute, row.value) not in kept]
@@ -87,12 +93,12 @@ def _masker(scope: Scope, observations: Sequence[Observation]) -> Masker:
     return Masker(filter(None, (account_number_in(each.attribute, each.value.shown) for each in protected)))
 
 
-def _rows(scope: Scope, observations: Sequence[Observation], masker: Masker) -> list[Row]:
+def _rows(scope: Scope, observations: Sequence[Observation], masker: Masker, is_pasted: bool) -> list[Row]:
     rows = []
     for seen in observations:
         read = seen.candidate
         words = read.subject.label, qualified(read.attribute, read.qualifiers), spoken(read.value.shown)
         marks = seen.is_reachable, bool(read.route), read.is_reading
         rows.append((tuple(map(masker.mask, (*words, seen.sighting.origin.label))), marks))
-    shown = masked_labels(scope, (text for words, _ in rows for text in words))
-    return [Row(*(shown[text] for text in words), *marks) for words, marks in rows]  # type: ignore[call-arg, arg-type]
+    shown = {} if is_pasted else masked_labels(scope, (text for words, _ in rows for text in words))
+    return [Row(*(shown.get(text, text) for text in words), *marks) for words, marks in rows]  # type: ignore[call-arg, arg-type]

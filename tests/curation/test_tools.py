@@ -163,3 +163,10 @@ def test_a_curator_cannot_take_a_protected_field_past_its_guard(agent, curator, 
     assert "This is protected" in text_of(save(curator, agent, **{setting: "deliveryAddress"}))
     assert save(steward, agent, **{setting: "deliveryAddress"}).status_code == 303
     assert save(curator, agent, source="Desk").status_code == 303
+
+
+def test_a_pasted_call_is_no_way_to_guess_an_account(agent, curator):
+    agent.run(carrier({"bsb": "062-000", "account_number": "12348765"}))
+    call = {"args": '{"carrier": "Norwell"}', "result": '{"one": "ref 12348765", "two": "ref 99998765"}'}
+    shown = text_of(curator.submit(url(agent), "Preview", **call))
+    assert "one ref 12348765" in shown and "two ref 99998765" in shown
