@@ -9,6 +9,7 @@ import pgvector.django.vector
 from django.db import migrations, models
 
 import claims.models.evidence
+import claims.models.lines
 import hyperstruck.policies
 
 
@@ -559,7 +560,7 @@ class Migration(migrations.Migration):
                 ("steering", django.contrib.postgres.fields.ArrayField(base_field=models.UUIDField(), size=None)),
                 ("settle_at", models.DateTimeField(null=True)),
                 ("due_at", models.DateTimeField(null=True)),
-                ("item", models.JSONField(null=True)),
+                ("item", claims.models.lines.JsonText(null=True)),
                 ("words", django.contrib.postgres.fields.ArrayField(base_field=models.CharField(), size=None)),
                 ("value_words", django.contrib.postgres.fields.ArrayField(base_field=models.CharField(), size=None)),
                 ("related", django.contrib.postgres.fields.ArrayField(base_field=models.UUIDField(), size=None)),
@@ -596,12 +597,12 @@ class Migration(migrations.Migration):
                         to="hyperstruck.organization",
                     ),
                 ),
+                ("shape", models.CharField(default="")),
             ],
             options={
                 "indexes": [
                     models.Index(fields=["line"], name="lines_by_id"),
                     models.Index(fields=["entity", "end_user", "attribute"], name="lines_of_entity"),
-                    models.Index(fields=["attribute_id"], name="lines_of_attribute"),
                     models.Index(fields=["agent", "end_user", "changed_at"], name="lines_by_change"),
                     models.Index(condition=models.Q(("is_waiting", True)), fields=["agent"], name="lines_waiting"),
                     models.Index(
@@ -632,6 +633,12 @@ class Migration(migrations.Migration):
                         name="lines_owed",
                     ),
                     models.Index(fields=["agent", "settle_at"], name="lines_by_settling"),
+                    models.Index(fields=["attribute_id", "changed_at"], name="lines_of_attribute"),
+                    models.Index(
+                        condition=models.Q(("kind__fixed", "obligation")),
+                        fields=["agent", "due_at", "line"],
+                        name="obligations",
+                    ),
                 ],
                 "constraints": [
                     hyperstruck.policies.CompositeKey(
@@ -1092,6 +1099,214 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.CreateModel(
+            name="ToolProfile",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("tool", models.CharField()),
+                ("settings", models.JSONField()),
+                ("revision", models.IntegerField()),
+                ("changed_by", models.UUIDField()),
+                ("changed_at", models.DateTimeField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["agent"], name="profiles_of_agent")],
+                "constraints": [
+                    hyperstruck.policies.CompositeKey(
+                        column="agent_id", name="toolprofile_agent", owner="organization_id", table="hyperstruck_agent"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Webhook",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("url", models.CharField()),
+                ("events", django.contrib.postgres.fields.ArrayField(base_field=models.CharField(), size=None)),
+                ("sealed_secret", models.BinaryField()),
+                ("created_at", models.DateTimeField()),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("organization", "id"), name="webhook_in_organization")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Delivery",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("event", models.CharField()),
+                ("data", models.JSONField()),
+                ("created_at", models.DateTimeField()),
+                ("due_at", models.DateTimeField(null=True)),
+                ("attempts", models.IntegerField(db_default=0)),
+                ("failure", models.CharField(db_default="")),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+                (
+                    "webhook",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        to="claims.webhook",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["webhook", "created_at"], name="deliveries_by_time"),
+                    models.Index(
+                        condition=models.Q(("due_at__isnull", False)),
+                        fields=["webhook", "due_at"],
+                        name="deliveries_due",
+                    ),
+                ],
+                "constraints": [],
+            },
+        ),
+        migrations.CreateModel(
+            name="Mailbox",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("user_id", models.UUIDField()),
+                ("alert_after", models.DateTimeField(null=True)),
+                ("digest_after", models.DateTimeField(null=True)),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("organization", "user_id"), name="one_mailbox")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Notice",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("topic", models.CharField()),
+                ("item_id", models.UUIDField()),
+                ("is_silent", models.BooleanField(default=False)),
+                (
+                    "mailed_to",
+                    django.contrib.postgres.fields.ArrayField(base_field=models.UUIDField(), default=list, size=None),
+                ),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["organization", "topic"], name="notices_by_topic")],
+                "constraints": [
+                    hyperstruck.policies.CompositeKey(
+                        column="agent_id", name="notice_agent", owner="organization_id", table="hyperstruck_agent"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="ValueWord",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("end_user", models.CharField(default="")),
+                ("word", models.CharField(db_collation="C")),
+                ("row_id", models.UUIDField()),
+                ("purposes", django.contrib.postgres.fields.ArrayField(base_field=models.CharField(), size=None)),
+                ("changed_at", models.DateTimeField()),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.agent",
+                    ),
+                ),
+                (
+                    "organization",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hyperstruck.organization",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["word", "agent", "changed_at"], name="lines_by_word")],
+                "constraints": [
+                    hyperstruck.policies.CompositeKey(
+                        column="agent_id", name="valueword_agent", owner="organization_id", table="hyperstruck_agent"
+                    )
+                ],
+            },
+        ),
         pgtrigger.migrations.AddTrigger(
             model_name="decision",
             trigger=pgtrigger.compiler.Trigger(
@@ -1336,6 +1551,44 @@ class Migration(migrations.Migration):
             model_name="claim",
             constraint=hyperstruck.policies.CompositeKey(
                 column="related_id", name="claim_related", owner="agent_id", table="claims_entity"
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="line",
+            trigger=pgtrigger.compiler.Trigger(
+                name="index_words",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="\nINSERT INTO claims_valueword (id, organization_id, agent_id, end_user, word, row_id, purposes, changed_at)\nSELECT md5(line.id || word)::uuid, organization_id, agent_id, end_user, word, line.id, purposes, changed_at\nFROM added line, unnest(value_words) word;\nRETURN NULL;\n",
+                    hash="c71fd0dc34c1c81bdc0f49dfae942196ae1292be",
+                    level="STATEMENT",
+                    operation="INSERT",
+                    pgid="pgtrigger_index_words_21c63",
+                    referencing="REFERENCING NEW TABLE AS added ",
+                    table="claims_line",
+                    when="AFTER",
+                ),
+            ),
+        ),
+        pgtrigger.migrations.AddTrigger(
+            model_name="line",
+            trigger=pgtrigger.compiler.Trigger(
+                name="forget_words",
+                sql=pgtrigger.compiler.UpsertTriggerSql(
+                    func="\nDELETE FROM claims_valueword WHERE id = ANY (ARRAY(SELECT md5(line.id || word)::uuid FROM removed line, unnest(value_words) word));\nRETURN NULL;\n",
+                    hash="89be1116ceb37ebdf654dbf8f28760f69caff8c8",
+                    level="STATEMENT",
+                    operation="DELETE",
+                    pgid="pgtrigger_forget_words_f700a",
+                    referencing="REFERENCING OLD TABLE AS removed ",
+                    table="claims_line",
+                    when="AFTER",
+                ),
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="delivery",
+            constraint=hyperstruck.policies.CompositeKey(
+                column="webhook_id", name="delivery_webhook", owner="organization_id", table="claims_webhook"
             ),
         ),
     ]

@@ -65,6 +65,7 @@ class Migration(migrations.Migration):
                         to="hyperstruck.organization",
                     ),
                 ),
+                ("tool", models.CharField(default="")),
             ],
             options={
                 "indexes": [
@@ -72,7 +73,12 @@ class Migration(migrations.Migration):
                         condition=models.Q(("job__isnull", False)),
                         fields=["agent", "created_at", "id"],
                         name="uploads_by_age",
-                    )
+                    ),
+                    models.Index(
+                        condition=models.Q(("tool", ""), _negated=True),
+                        fields=["agent", "tool", "created_at"],
+                        name="results_by_tool",
+                    ),
                 ],
                 "constraints": [
                     hyperstruck.policies.CompositeKey(
