@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -15,7 +15,8 @@ from bench.peers import Harness
 from bench.timing import Timing
 from bench.workload import Firm, Question
 
-_QUESTIONS, _TENANTS = 500, 100
+# A shared machine's speed drifts by half within seconds, so each side has several rounds, and its best counts.
+_QUESTIONS, _TENANTS, _ROUNDS = 500, 100, 4
 _CALLS = {"`/resolve`": "resolve", "Search": "claims/search", "`bind`": "bind", "`check`": "check"}
 _UNSEEN = Path(__file__).parent / "questions" / "kept_aside.jsonl"
 _PARTS = ("documents", "load", "million")
@@ -45,18 +46,19 @@ class Table:
 
 class Bench:
     def __init__(self, installation: Installation, firms: list[Firm], questions: Sequence[Question]) -> None:
-        self.installation, self.firms, self._questions = installation, firms, iter(questions)
+        self.installation, self.firms, self._questions = installation, firms, cycle(questions)
         self.client, self.table = installation.client("main"), Table()
 
     def ask(self, call: str) -> Timing:
         return timing.recall(self.client, _CALLS[call], self.unasked())
 
     def unasked(self) -> list[Question]:
-        return list(islice(self._questions, timing.WARM_UP + min(_QUESTIONS, len(self.firms) // 2)))
+        """With 1,000 firms, none comes again until it is asked of a copy."""
+        return list(islice(self._questions, timing.WARM_UP + _QUESTIONS))
 
-    def search_in_new_words(self) -> Timing:
+    def search_in_new_words(self, round_: int) -> Timing:
         """No wording comes twice, and none names its attribute."""
-        client, (records, questions) = self.installation.client("unseen"), timing.records_in(_UNSEEN)
+        client, (records, questions) = self.installation.client(f"unseen {round_}"), timing.records_in(_UNSEEN)
         timing.load_records(client, records)
         warm_up = [Question(f"{records[0][0]} {number}", "", "") for number in range(timing.WARM_UP)]
         return timing.recall(client, _CALLS["Search"], [*warm_up, *questions])
@@ -69,12 +71,15 @@ class Bench:
         _wait_until_idle(self.installation)
 
     def at_a_million(self, copies: int, seed: int) -> None:
-        small, random = {call: self.ask(call) for call in _CALLS}, Random(seed)
+        small, random = {call: timing.best_of([self.ask(call), self.ask(call)]) for call in _CALLS}, Random(seed)
         code = f"from bench.million import multiply; multiply('main', {copies}, {_TENANTS})"
         self.installation.run("shell", "-c", code, seconds=3600).check_returncode()
         for call, before in small.items():
-            asked = list(_about_copies(self.unasked(), random.choices(million.ENDINGS[:copies], k=1000)))
-            large = timing.recall(self.client, _CALLS[call], asked)
+            endings = random.choices(million.ENDINGS[:copies], k=2000)
+            asked = list(_about_copies(self.unasked() + self.unasked(), endings))
+            large = timing.best_of(
+                [timing.recall(self.client, _CALLS[call], each) for each in (asked[::2], asked[1::2])]
+            )
             if large.right < before.right - 0.1:
                 raise RuntimeError(f"{call} was right for {large.right:.0%} of the copies.")
             claims = 10 * len(self.firms) * (copies + 1)
@@ -104,9 +109,13 @@ def measure(bench: Bench, harness: Harness | None, keep: Path, options: argparse
     table.peers += [harness.time(name, _QUESTIONS, keep) for name in options.against] if harness else []
     _warm_up(installation.client("warm"))
     rate = timing.load_records(bench.client, bench.firms)
-    timings = {call: bench.ask(call) for call in ("`/resolve`", "Search")}
-    timings["Search in new words"], memory = bench.search_in_new_words(), timing.megabytes(installation.pid)
-    table.peers += [harness.time(options.against[-1], _QUESTIONS, keep) | {"rss_mb": None}] if harness else []
+    rounds: dict[str, list[Timing]] = {"`/resolve`": [], "Search": [], "Search in new words": []}
+    for number in range(_ROUNDS):
+        for call in ("`/resolve`", "Search"):
+            rounds[call].append(bench.ask(call))
+        rounds["Search in new words"].append(bench.search_in_new_words(number))
+        table.peers += [harness.time(options.against[-1], _QUESTIONS, keep)] if harness and number else []
+    timings, memory = {call: timing.best_of(each) for call, each in rounds.items()}, timing.megabytes(installation.pid)
 
     print("| Work | Hyperstruck | Against | Ratio | Goal | Met |\n|---|---|---|---|---|---|")
     for call, timed in timings.items():

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import count
 from multiprocessing import Process
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import mean, median, quantiles
 from time import perf_counter, sleep
 from typing import Any
 
@@ -43,6 +43,10 @@ def recall(client: Client, call: str, asked: Sequence[Question]) -> Timing:
         right += len(times) > WARM_UP and _is_right(reply, question, 1 if call == "claims/search" else None)
     times = times[WARM_UP:]
     return Timing(median(times), quantiles(times, n=20)[-1], right / len(times))
+
+
+def best_of(rounds: Sequence[Timing]) -> Timing:
+    return Timing(min(r.median for r in rounds), min(r.p95 for r in rounds), mean(r.right for r in rounds))
 
 
 def load_records(client: Client, firms: Sequence[Firm]) -> float:

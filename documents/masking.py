@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from stdnum import bitcoin, iban
 
+from hyperstruck.memos import memo
+
 Span = tuple[int, int]
 
 
@@ -42,6 +44,7 @@ _SHAPES = [
 _IBAN = re.compile(r"(?i)\b[a-z]{2}\d\d(?:[ -]?[a-z0-9]){11,30}")
 _BITCOIN = re.compile(r"\b(?:bc1[a-z0-9]{25,80}|[13][1-9A-HJ-NP-Za-km-z]{25,34})\b")
 _SHORTEST = 12
+_IN_EVERY_ROUTE = re.compile(r"(?i)[\d@/]|(?:bitcoin|ethereum):")
 _DIGIT_RUN = re.compile(r"\d(?:[ .-]?\d){5,}+")  # without the plus, 100 bytes of memory for each digit
 _TOKEN = re.compile(r"[^\s,;\"'()<>]{6,}")
 
@@ -64,8 +67,9 @@ def possible_endings(text: str) -> set[str]:
     return set(map(ending_of, _DIGIT_RUN.findall(text) + handles))
 
 
-def find_routes(text: str) -> list[RouteInText]:
-    if len(text) < _SHORTEST:
+@memo
+def find_routes(text: str) -> Sequence[RouteInText]:
+    if len(text) < _SHORTEST or not _IN_EVERY_ROUTE.search(text):
         return []
     found: list[RouteInText] = []
     for route in sorted(_shaped(text), key=lambda route: (route.start, -route.end)):

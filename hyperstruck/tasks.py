@@ -1,18 +1,23 @@
+import os
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 from uuid import UUID
 
-from celery.signals import celeryd_init, setup_logging, task_postrun, worker_init, worker_ready
+from celery.signals import celeryd_init, setup_logging, task_postrun, worker_init, worker_process_init, worker_ready
 from django.conf import settings
 from django.db import connection
 from django.utils.module_loading import import_string
 
-from hyperstruck import health, tidying, turns
+from hyperstruck import embedding, health, tidying, turns
 from hyperstruck.boundaries import require_boundaries
 from hyperstruck.celery import app
 from hyperstruck.errors import CannotStart
 from hyperstruck.gate import connect_through_gate
 from hyperstruck.logs import log_what_python_would_print
 from hyperstruck.memory import settle_memory
+
+_NICENESS = 10
 
 
 @app.task
@@ -55,8 +60,17 @@ def check_before_working(**_: Any) -> None:
     except CannotStart as refusal:
         raise SystemExit(str(refusal)) from None  # Celery would log an ordinary error and go on
     connect_through_gate()
-    # Before the fork, so that the processes share them.
+    # Before the fork, so that the processes share them. The parser waits for a sentence, since many agents send none.
     for handler in settings.JOB_HANDLERS.values():
         import_string(handler)
-    import_string(settings.LOAD_MODELS)()
+    embedding.warm_up()
     settle_memory()
+
+
+@worker_process_init.connect
+def give_way_to_recall(**_: Any) -> None:
+    """Linux weighs sessions against each other first, so one that is the worker's alone is lowered too."""
+    os.nice(_NICENESS)
+    with suppress(OSError):
+        if os.getsid(0) == os.getppid():
+            Path("/proc/self/autogroup").write_text(str(_NICENESS))

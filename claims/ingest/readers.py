@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import astuple, dataclass, replace
 from functools import partial
 from uuid import UUID
@@ -23,9 +22,8 @@ from documents.masking import Masker
 from documents.models import Document
 from documents.outline import PROSE, Outline
 from documents.texts import Edition
-from hyperstruck import embedding
 from hyperstruck.ids import digest
-from hyperstruck.parser_model import ensure_parser_model, parser_folder
+from hyperstruck.parser_model import ensure_parser_model
 
 
 @dataclass(frozen=True)
@@ -73,13 +71,6 @@ class Prepared:
         if settings.READER:
             return read_with_model(Endpoint(**settings.READER), outline, frames, wanted, replies)
         return Reading(candidates=prose.read_prose(prose.load_parser(ensure_parser_model()), outline, frames, wanted))
-
-
-def load_models() -> None:
-    """Those that are installed. One that is damaged is left for a job to report."""
-    embedding.warm_up()
-    with suppress(Exception):
-        prose.load_parser(parser_folder())
 
 
 def prepare(

@@ -7,6 +7,7 @@ import regex
 
 from claims.rules.values import typed
 from documents.wording import vocabulary, words_of
+from hyperstruck.memos import memo
 
 MOST_WORDS = 8
 _LONGEST = 200
@@ -23,6 +24,7 @@ _ADDRESS_FIELDS = vocabulary("address street location premises headquarters offi
 _IN_ADDRESSES = vocabulary("of the and de la le du des der am an von van del di c/o rue via")
 
 
+@memo
 def is_free_text(text: str, *, field: tuple[str, ...] = ()) -> bool:
     text = text.strip()
     if len(text) > _LONGEST or addresses_a_model(text):

@@ -29,7 +29,6 @@ JOB_KINDS_UNREPORTED = ("supersession", "likeness", "decline")
 # How many small jobs their handlers take at once, in a transaction that a curator's decision may have to wait for.
 JOBS_TOGETHER = {"harvest": 40, "upload": 16}
 # What does each kind of job. Named here because the base may not import the apps.
-LOAD_MODELS = "claims.ingest.readers.load_models"
 JOB_HANDLERS = {
     "harvest": "claims.harvest.harvest_runs",
     "decline": "claims.harvest.close_declined_run",

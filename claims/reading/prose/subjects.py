@@ -15,6 +15,7 @@ from claims.rules.names import LONGEST_KEY, Mention, name_key, without_legal_suf
 from documents.outline import PROSE, Outline, Segment
 from documents.scan import has_marker
 from documents.wording import vocabulary, words_of
+from hyperstruck.memos import memo
 
 LONGEST_SENTENCE = 1000
 _FURTHEST_BACK = 3
@@ -56,7 +57,7 @@ def context_of(outline: Outline, index: int) -> tuple[str, ...]:
     found = ["> "] * is_quoted(outline, unit)
     earlier = list(_earlier(outline, anchor))
     if refers:
-        found += _possible_names(earlier, lambda name: True)
+        found += _possible_names(earlier, bool)
     paragraph = [each for each in earlier if each.block == anchor.block]
     if paragraph and not _opens_with_name(unit):
         found += [f"{name} …" for name in _possible_names(paragraph, _opens)]
@@ -66,12 +67,18 @@ def context_of(outline: Outline, index: int) -> tuple[str, ...]:
 def _possible_names(units: list[Segment], is_wanted: Callable[[Word], bool]) -> Iterator[str]:
     """Back to the first that is a name, and no person's, whatever the dictionary says."""
     for unit in units:
-        words = split(unit.text[:LONGEST_SENTENCE])
-        possible = _names_among(words, lambda word: False)
-        yield from (name.text + " is" * _has_role(name) for name in filter(is_wanted, possible))
-        sure = filter(is_wanted, _names_among(words, lambda word: True))
-        if any(not looks_personal(name.text, lambda word: False) for name in sure):
+        names, is_last = _possible_in(unit.text[:LONGEST_SENTENCE], is_wanted)
+        yield from names
+        if is_last:
             return
+
+
+@memo
+def _possible_in(text: str, is_wanted: Callable[[Word], bool]) -> tuple[list[str], bool]:
+    words = split(text)
+    names = [name.text + " is" * _has_role(name) for name in filter(is_wanted, _names_among(words, lambda word: False))]
+    sure = filter(is_wanted, _names_among(words, lambda word: True))
+    return names, any(not looks_personal(name.text, lambda word: False) for name in sure)
 
 
 def _opens_with_name(unit: Segment) -> bool:
