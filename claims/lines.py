@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from copy import copy
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -10,7 +11,7 @@ from claims.models import Attribute, Claim, Line
 from claims.rules.answers import shape_of
 from claims.rules.evidence import bearing_of
 from claims.rules.settlement import PURPOSES, Place, Settlement, settle
-from claims.rules.states import PROTECTING, ConflictKind, LineState, Mode, Standing
+from claims.rules.states import LET_IN, PROTECTING, ConflictKind, LineState, Mode, Standing
 from claims.rules.times import spoken_date
 from claims.rules.values import written
 from claims.rules.words import attribute_words, search_words
@@ -38,6 +39,10 @@ _MOST_VALUE_WORDS = 200
 
 def settle_line(claims: Sequence[Claim], attribute: Attribute, now: datetime) -> dict[Purpose, Columns]:
     """What each purpose sees of the line, if anything. It also marks the claims that are queued."""
+    if not any(claim.standing in LET_IN for claim in claims):
+        # Another entity's claim may make the attribute later, with a nature of its own, and will not settle this line.
+        attribute = copy(attribute)
+        attribute.is_reading, attribute.homes = False, []
 
     def settled_for(purpose: Purpose) -> Settlement:
         return settle(claims, nature=attribute.nature, purpose=purpose, now=now)

@@ -32,6 +32,8 @@ def test_what_the_product_stored_is_sound_also_when_lines_are_due_and_jobs_wait(
     agent.run(erp({"export_limit": 200, "credit_limit": 5}), web({"city": "Perth"}))
     agent.run(crm({"seat": "aisle"}), user_id="a")
     curator.release_all()
+    agent.run(web({"balance": 5}, "Kelmere"))
+    agent.run(crm({"balance": 9}))  # which makes the attribute, as a reading
     agent.upload("key", f"{NOTES}\nPassword: hunter2hunter2")
     owed = [{"statement": "Send the ledger", "owed_by": {"role": "us"}, "owed_to": {"entity": "Norwell Cartage"}}]
     agent.distill({"id": "i", "content": NOTES, "obligations": owed})
