@@ -22,3 +22,7 @@ class BaseConfig(AppConfig):
 def _keep_plans(connection: Any, **_: Any) -> None:
     """A curator's round of pages has more statements than the 100 that psycopg keeps prepared."""
     connection.connection.prepared_max = 300
+    if connection.alias == "default":
+        # It also drops them all at each rollback, in case a table was made, which this role cannot do. Every 404 would
+        # then cost the next recall its plans. It has no setting for that.
+        connection.connection._prepared.clear = lambda: False

@@ -10,6 +10,9 @@ from tests.chromium import find_chromium
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 _RULES = {"resultTypes": ["violations"], "rules": {"target-size": {"enabled": True}}}
+# What a theme or a width can change. The rest are checked once.
+_OF_LOOKS = _RULES | {"runOnly": ["color-contrast", "link-in-text-block", "target-size", "scrollable-region-focusable"]}
+_AXE = Axe().axe_script
 _MOST_TABS = 150
 
 
@@ -22,11 +25,11 @@ def launched():
 def check_access(page):
     """axe finds nothing, and nothing overflows: light on a desktop, and dark on the narrowest phone."""
     page.wait_for_load_state()
-    page.evaluate(Axe().axe_script)
-    for scheme, width in (("dark", 320), ("light", 1280)):
+    page.evaluate(_AXE)
+    for scheme, width, rules in (("dark", 320, _OF_LOOKS), ("light", 1280, _RULES)):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({"width": width, "height": 800})
-        results = AxeResults(page.evaluate("rules => axe.run(rules)", _RULES))
+        results = AxeResults(page.evaluate("rules => axe.run(rules)", rules))
         assert results.violations_count == 0, f"{page.url} {scheme}\n{results.generate_report()}"
         assert page.evaluate("document.documentElement.scrollWidth") <= width, page.url
 

@@ -76,10 +76,9 @@ class _Sent:
             notes=self.notes.model_dump_json().encode(),
         )
 
-    def store(self, gate: Gate) -> Recorder:
+    def store(self) -> Recorder:
         """All but its passages and its claims."""
         job, upload = self.job, self._upload
-        gate.require_source(self.notes.origin.source, job.accepted_at)
         moment, arrival = Moment(self.notes.said_at, job.accepted_at, 0), Arrival(job.id, upload.actor[0])
         observer = Observer(self.edition, self.notes, moment, arrival)
         earlier = Earlier(observer, self._read_units, says_anew=bool(self.before and self.before.is_late))
@@ -107,8 +106,10 @@ def read_uploads(*, scope: Scope, payloads: Mapping[Job, bytes]) -> None:
                 each.read(ordinary_texts)
                 ordinary_texts |= set() if each.notes.is_reachable else {each.edition.sha256}
             gate = Gate(scope, *(each.job for each in stretch))
+            for each in stretch:  # before any file is written
+                gate.require_source(each.notes.origin.source, each.job.accepted_at)
             with adding_versions([each.version() for each in stretch]):
-                recorders = {each: each.store(gate) for each in stretch}
+                recorders = {each: each.store() for each in stretch}
                 for store_passages in storers:
                     store_passages(leaving=AT_A_TIME)  # the rest would keep curators waiting for the agent's lock
                 lock_agent(scope.agent_id)

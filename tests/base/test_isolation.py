@@ -1,5 +1,7 @@
 """Raw SQL under the application's role: no filter of the application's is involved."""
 
+from itertools import product
+
 import pytest
 from django.db import DatabaseError, connection, transaction
 
@@ -83,23 +85,28 @@ def test_no_scope_no_rows_even_on_the_connection_that_just_had_one(agent, filled
     assert with_rows(TENANT_TABLES) == []
 
 
-@pytest.mark.parametrize("purpose", list(Purpose))
-def test_another_agent_or_organization_sees_no_row(org, agent, filled, purpose):
-    with AgentKey(org, "dispatch").scope(purpose):
-        assert with_rows(AGENT_TABLES) == []
-    with scoped(Scope(new_organization().id, (agent.id,), purpose)):
-        assert with_rows(AGENT_TABLES) == []
-        assert str(org.id) not in dump(ORGANIZATION_TABLES)
+def test_another_agent_or_organization_sees_no_row(org, agent, filled):
+    for purpose in Purpose:
+        with AgentKey(org, "dispatch").scope(purpose):
+            assert with_rows(AGENT_TABLES) == []
+        with scoped(Scope(new_organization().id, (agent.id,), purpose)):
+            assert with_rows(AGENT_TABLES) == []
+            assert str(org.id) not in dump(ORGANIZATION_TABLES)
 
 
-@pytest.mark.parametrize("purpose", ["steer", "read", "ingest"])
-@pytest.mark.parametrize("other", ["b", None])
-def test_another_end_user_sees_no_row(agent, curator, purpose, other):
+def test_another_end_user_sees_no_row(agent, curator):
     fill(agent, curator, "a")
-    only_the_workers = {"claims_attribute", "claims_activity", "claims_source", "claims_toolprofile", "claims_notice"}
-    shared = {"claims_run", *(only_the_workers if purpose == "ingest" else ())}
-    with agent.scope(purpose, other):
-        assert set(with_rows(AGENT_TABLES)) == shared
+    for purpose, other in product(["steer", "read", "ingest"], ["b", None]):
+        only_the_workers = {
+            "claims_attribute",
+            "claims_activity",
+            "claims_source",
+            "claims_toolprofile",
+            "claims_notice",
+        }
+        shared = {"claims_run", *(only_the_workers if purpose == "ingest" else ())}
+        with agent.scope(purpose, other):
+            assert set(with_rows(AGENT_TABLES)) == shared
 
 
 def test_each_purpose_sees_only_its_claims(agent, filled):
@@ -132,12 +139,12 @@ def other_entity(other):
         return fetch("SELECT id FROM claims_entity")[0][0]
 
 
-@pytest.mark.parametrize("table", [*EVIDENCE, "hyperstruck_auditevent"])
-def test_evidence_is_only_appended(agent, filled, table):
-    with agent.scope("curate"):
-        refused(f"UPDATE {table} SET id = gen_random_uuid()", because="Cannot update")
-        refused(f"DELETE FROM {table}", because="Cannot delete")
-        refused(f"TRUNCATE {table}", because="permission denied")
+def test_evidence_is_only_appended(agent, filled):
+    for table in [*EVIDENCE, "hyperstruck_auditevent"]:
+        with agent.scope("curate"):
+            refused(f"UPDATE {table} SET id = gen_random_uuid()", because="Cannot update")
+            refused(f"DELETE FROM {table}", because="Cannot delete")
+            refused(f"TRUNCATE {table}", because="permission denied")
 
 
 def test_an_erasure_alone_may_delete_and_still_may_not_update(agent, filled):
@@ -148,15 +155,15 @@ def test_an_erasure_alone_may_delete_and_still_may_not_update(agent, filled):
         assert len(fetch("DELETE FROM claims_support RETURNING 1")) == 10
 
 
-@pytest.mark.parametrize("purpose", ["curate", "ingest", "erase"])
-def test_the_reachable_mark_is_permanent_and_nothing_shares_a_claim(agent, filled, purpose):
-    with agent.scope(purpose):
-        names = fetch("SELECT array_agg(tgname::text)::text FROM pg_trigger WHERE NOT tgisinternal")[0][0]
-        fetch("SELECT set_config('pgtrigger.ignore', %s, true)", [names])  # the library's own off switch
-        refused("UPDATE claims_claim SET is_reachable = false", because="Cannot update")
-        refused("UPDATE claims_claim SET value = '1'", because="Cannot update")
-        refused("UPDATE claims_claim SET visibility = 'shared'", because="Cannot update")
-        refused("UPDATE claims_claim SET standing = 'in_use'", because="reachable_is_never_in_use")
+def test_the_reachable_mark_is_permanent_and_nothing_shares_a_claim(agent, filled):
+    for purpose in ["curate", "ingest", "erase"]:
+        with agent.scope(purpose):
+            names = fetch("SELECT array_agg(tgname::text)::text FROM pg_trigger WHERE NOT tgisinternal")[0][0]
+            fetch("SELECT set_config('pgtrigger.ignore', %s, true)", [names])  # the library's own off switch
+            refused("UPDATE claims_claim SET is_reachable = false", because="Cannot update")
+            refused("UPDATE claims_claim SET value = '1'", because="Cannot update")
+            refused("UPDATE claims_claim SET visibility = 'shared'", because="Cannot update")
+            refused("UPDATE claims_claim SET standing = 'in_use'", because="reachable_is_never_in_use")
 
 
 def test_the_applications_role_cannot_remove_the_guards(services):

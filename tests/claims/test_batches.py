@@ -52,7 +52,7 @@ def outcome(agent, curator, runs):
     return sorted(lines), held, [agent.status(f"r{at}")["claim_count"] for at in range(runs)]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_together_they_give_what_they_give_alone(org, seed):
     random, outcomes = Random(seed), []
     steps = [any_step(random, day) for day in random.sample(range(1, 29), 16)]

@@ -127,3 +127,16 @@ def test_a_value_is_found_by_any_of_its_words_only_while_it_holds_and_is_not_hel
     assert [len(agent.search(word)["claims"]) for word in ("Fremantle", "Geelong")] == [1, 0]
     agent.run(crm({"yard": "Hobart"}, day=2))
     assert [len(agent.search(word)["claims"]) for word in ("Fremantle", "Hobart")] == [0, 1]
+
+
+def test_a_refusal_costs_no_prepared_plan(agent):
+    def plans():
+        return {
+            name for (name,) in connection.connection.execute("SELECT name FROM pg_prepared_statements", prepare=False)
+        }
+
+    for _ in range(2):
+        agent.resolve(ASHGROVE)
+    before = plans()
+    assert agent.get("/learning-runs/none/status").status_code == 404
+    assert len(before & plans()) > len(before) / 2

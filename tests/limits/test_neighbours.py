@@ -35,7 +35,7 @@ from tests.limits.walking import API, PAGES, Ids, columns_of, everyones, uuids_i
 from tests.people import AgentKey, Member, new_organization, ok
 from tests.steps import ASHGROVE, crm
 
-for module in ("hyperstruck.tasks", *settings.CELERY_IMPORTS):
+for module in app.conf.include:
     import_module(module)
 
 SECRET_WORDS = re.compile("Leeds|Kelmere|Frieght|Gate: 2")

@@ -1,6 +1,7 @@
 """Makes the candidates, each of which cites its value's place in a unit."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -109,5 +110,5 @@ def is_said(text: str) -> bool:
     return text in _MARKS or bool(said(text) and not _BLANKS.fullmatch(text))
 
 
-def routes_in(text: str) -> list[RouteInText]:
+def routes_in(text: str) -> Sequence[RouteInText]:
     return find_routes(text) if len(text) > _LONGEST_DATE and _MAY_HOLD_A_ROUTE.search(text) else []
