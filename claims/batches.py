@@ -1,24 +1,31 @@
 """Runs that wait together share their statements, as far as that cannot change what any of them gives."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 from uuid import UUID
 
 from claims.directory import entities_by_key
-from claims.observations import Observation, ReadRun
+from claims.observations import Observation
 from hyperstruck.scope import Scope
 
 Run = TypeVar("Run")
 
 
-def up_to_each_route(runs: Sequence[Run], read: Callable[[Run], ReadRun]) -> Iterator[list[Run]]:
-    """A route is masked in every later run, so it has to be on record before the next is."""
-    stretch = []
+def up_to_each_route(
+    runs: Iterable[Run], has_routes: Callable[[Run], bool], is_alone: Callable[[Run], bool] = lambda _: False
+) -> Iterator[list[Run]]:
+    """A route is masked in every later run, so it has to be on record before the next is taken from `runs`."""
+    stretch: list[Run] = []
     for each in runs:
-        stretch.append(each)
-        if read(each).route_numbers or each is runs[-1]:
+        if is_alone(each) and stretch:
             yield stretch
             stretch = []
+        stretch.append(each)
+        if is_alone(each) or has_routes(each):
+            yield stretch
+            stretch = []
+    if stretch:
+        yield stretch
 
 
 def about_different_things(

@@ -55,7 +55,7 @@ def harvest_runs(*, scope: Scope, payloads: Mapping[Job, bytes]) -> None:
     def worked_with(run: _Run) -> set[UUID]:
         return run.offered.entities | (entities_named(scope, run.episode.goal) if has_released else set())
 
-    for stretch in up_to_each_route(runs, lambda run: run.read):
+    for stretch in up_to_each_route(runs, lambda run: bool(run.read.route_numbers)):
         known_routes = route_numbers_ending(scope.agent_id, {e for run in stretch for e in run.read.possible_endings})
         for run in stretch:
             run.observed = observe(run.read, scope=scope, arrival=run.arrival, known_routes=known_routes)

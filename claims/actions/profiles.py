@@ -11,7 +11,6 @@ from claims.reading.profiles import Profile
 from claims.rules.states import PROTECTING
 from claims.tools.catalogue import profile_id, stored_profile
 from claims.tools.preview import read_with, stored_calls
-from documents.masking import Masker
 from documents.uploads import harmless
 from hyperstruck.errors import Conflict, Forbidden, Refusal
 from hyperstruck.ids import derived_id
@@ -26,7 +25,7 @@ def save_profile(*, ask: Ask, tool: str, profile: Profile) -> None:
     """`ask.revision` is the profile's, as the person saw it."""
     actor = ask.actor
     actor.require_person()
-    if any(Masker().mask(harmless(name)) != name for name in (tool, profile.source)):
+    if any(harmless(name) != name for name in (tool, profile.source)):
         raise Refusal("A name must not hold a credential, a personal identifier or a bank account.")
     with scoped(actor.viewing()) as scope:
         lock_agent(actor.agent_id)

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from claims.harvest import harvest_runs
 from claims.importing.records import Recorded
+from claims.management.reporting import Outcome, word_for_unfinished
 from claims.models import Run
 from claims.runs import accept_run, payload_of, run_id_of
 from documents import blobs
@@ -22,7 +23,6 @@ from hyperstruck.scope import Scope, end_user_key, scoped
 
 _ACTOR = UUID(int=0), "the import command"
 NEW, _KNOWN = "new", "already there"
-Outcome = tuple[str, str]  # one word to count by, and the cause if it was not read
 
 
 def store_run(agent: Agent, run: Recorded) -> Callable[[], Outcome]:
@@ -47,7 +47,7 @@ def _see_through(job: Job | None, word: str) -> Outcome:
     if job and job.due_at:
         job = jobs.see_through(job)
     if job and job.state != Job.State.FINISHED:
-        return "waiting" if job.state in Job.WAITING else "failed", job.reason
+        return word_for_unfinished(job), job.reason
     return word, ""
 
 

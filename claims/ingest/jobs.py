@@ -1,11 +1,11 @@
 """The job that reads uploads. It is one transaction, so a version that fails half-read changes nothing."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from functools import partial
 from uuid import UUID
 
-from claims.batches import about_different_things
+from claims.batches import about_different_things, up_to_each_route
 from claims.directory import mention_of_entity
 from claims.erasure.tombstones import CANCELLED, Gate
 from claims.ingest.earlier import Earlier
@@ -98,7 +98,8 @@ class _Sent:
 
 def read_uploads(*, scope: Scope, payloads: Mapping[Job, bytes]) -> None:
     waiting = (_Sent(scope, job, payload) for job, payload in payloads.items())
-    for stretch in _up_to_each_dependency(waiting):
+    # A later version goes by what is on record, so it shares with no other.
+    for stretch in up_to_each_route(waiting, lambda each: each.prepared.has_routes, lambda each: bool(each.before)):
         with ExitStack() as stack:
             storers = [stack.enter_context(indexing(scope, each.edition)) for each in stretch]
             ordinary_texts = set[str]()
@@ -118,21 +119,6 @@ def read_uploads(*, scope: Scope, payloads: Mapping[Job, bytes]) -> None:
                 for each, recorder in recorders.items():
                     each.retire_what_it_left_out(recorder)
                     recorder.count()
-
-
-def _up_to_each_dependency(waiting: Iterator[_Sent]) -> Iterator[list[_Sent]]:
-    """A route is masked in every later document, and a later version goes by what is on record. The rest can share."""
-    stretch: list[_Sent] = []
-    for each in waiting:
-        if each.before and stretch:
-            yield stretch
-            stretch = []
-        stretch.append(each)
-        if each.before or each.prepared.has_routes:
-            yield stretch
-            stretch = []
-    if stretch:
-        yield stretch
 
 
 def unless_withdrawn(own_id: UUID) -> Document:

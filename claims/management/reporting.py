@@ -23,9 +23,13 @@ def in_turn(begun: Iterator[tuple[Label, Outcome | Callable[[], Outcome]]]) -> I
         yield from ((label, outcome() if callable(outcome) else outcome) for label, outcome in several)
 
 
+def word_for_unfinished(job: Job) -> str:
+    return "waiting" if job.state in Job.WAITING else "failed"
+
+
 def outcome_of(job: Job, success: str) -> Outcome:
     if job.state != Job.State.FINISHED:
-        return "waiting" if job.state in Job.WAITING else "failed", f". {job.reason}"
+        return word_for_unfinished(job), f". {job.reason}"
     with scoped(jobs.scope_of(job)):
         run = Run.objects.get(id=job.id)
         unread = Version.objects.filter(id=job.id).values_list("unread", flat=True).first() or []

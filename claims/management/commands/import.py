@@ -11,9 +11,9 @@ from tqdm import tqdm
 from claims.importing.files import Fault, values_in
 from claims.importing.preview import preview
 from claims.importing.records import Defaults, Recorded, runs_in
-from claims.importing.storing import NEW, Outcome, rehearsal, rehearse_run, store_run
+from claims.importing.storing import NEW, rehearsal, rehearse_run, store_run
 from claims.management.options import add_agent_options, moment
-from claims.management.reporting import in_turn, summed_up
+from claims.management.reporting import Outcome, in_turn, summed_up
 from claims.runs import run_id_of
 from documents.formats.errors import Unreadable
 from hyperstruck.bells import left_to_the_sweep
